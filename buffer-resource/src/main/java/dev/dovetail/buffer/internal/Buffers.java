@@ -31,7 +31,7 @@ public final class Buffers {
   }
 
   /** A resource whose close leaves {@code memory} open. */
-  public static BufferResource resourceOver(Memory memory) {
+  public static MemoryResource resourceOver(Memory memory) {
     return new MemoryResource(memory, false);
   }
 

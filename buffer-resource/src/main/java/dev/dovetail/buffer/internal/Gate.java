@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Charges that may have to wait. */
 final class Gate {
+  static final Runnable NO_CHECK = () -> {};
+
   private static final long LONGEST_PARK_NANOS = 10_000_000;
 
   private final Ledger ledger;
@@ -25,7 +27,7 @@ final class Gate {
   }
 
   /** Charges credit or, for headroom, only waits until it could. */
-  void pass(Tier tier, long bytes, boolean headroom, long timeoutNanos)
+  void pass(Tier tier, long bytes, boolean headroom, long timeoutNanos, Runnable check)
       throws InterruptedException {
     Waiter waiter;
     synchronized (ledger) {
@@ -33,13 +35,13 @@ final class Gate {
         admission.grant(tier, headroom ? 0 : bytes);
         return;
       }
-      requireHope(tier, bytes);
+      checkSatisfiable(tier, bytes);
       waiter = new Waiter(tier, bytes, headroom);
       admission.enqueue(waiter);
     }
     try {
-      await(waiter, timeoutNanos);
-    } catch (InterruptedException | RuntimeException | Error e) {
+      await(waiter, timeoutNanos, check);
+    } catch (Throwable e) {
       abandon(waiter);
       throw e;
     }
@@ -67,7 +69,7 @@ final class Gate {
     return new IllegalStateException("the buffer resource is closed");
   }
 
-  private void requireHope(Tier tier, long bytes) {
+  private void checkSatisfiable(Tier tier, long bytes) {
     if (ledger.closed) {
       throw closed();
     }
@@ -91,7 +93,7 @@ final class Gate {
     }
   }
 
-  private void await(Waiter waiter, long timeoutNanos) throws InterruptedException {
+  private void await(Waiter waiter, long timeoutNanos, Runnable check) throws InterruptedException {
     long start = platform.nanoClock().getAsLong();
     long waited = 0;
     try {
@@ -99,6 +101,7 @@ final class Gate {
         if (Thread.interrupted()) {
           throw new InterruptedException("interrupted while waiting for memory");
         }
+        check.run();
         spiller.poke();
         if (waited >= timeoutNanos) {
           expire(waiter, timeoutNanos);

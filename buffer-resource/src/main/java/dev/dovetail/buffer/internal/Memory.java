@@ -131,8 +131,30 @@ public final class Memory implements AutoCloseable {
 
   /** Waits for credit. Throws {@code MemoryException} on timeout, or at once if it cannot fit. */
   public void charge(Tier tier, long bytes, long timeoutNanos) throws InterruptedException {
+    charge(tier, bytes, timeoutNanos, Gate.NO_CHECK);
+  }
+
+  /**
+   * Waits for credit, unless told to give up.
+   *
+   * @param check runs on the waiting thread, outside any lock, before it first sleeps and each time
+   *     it wakes unserved, which is at least every 10 ms. What it throws ends the wait, with nothing
+   *     charged. A call that need not wait does not run it.
+   */
+  public void charge(Tier tier, long bytes, long timeoutNanos, Runnable check)
+      throws InterruptedException {
     requireSize(bytes);
-    gate.pass(tier, bytes, false, timeoutNanos);
+    gate.pass(tier, bytes, false, timeoutNanos, check);
+  }
+
+  /** Waits for a block in the user tier. {@code check} is as for {@link #charge}. */
+  public Block allocate(int size, long timeoutNanos, Runnable check) throws InterruptedException {
+    Block block = allocator.tryPooled(size);
+    if (block != null) {
+      return block;
+    }
+    charge(Tier.USER, footprint(size), timeoutNanos, check);
+    return takeOrCredit(size);
   }
 
   /** Gives credit back. */
@@ -235,6 +257,16 @@ public final class Memory implements AutoCloseable {
     segments.close();
     allocator.trim();
     gauges.forEach(Registration::close);
+  }
+
+  /** Spends {@code footprint(size)} of credit, which is given back on failure. */
+  Block takeOrCredit(int size) {
+    try {
+      return take(size, 0);
+    } catch (RuntimeException | Error e) {
+      credit(footprint(size));
+      throw e;
+    }
   }
 
   static void requireSize(long bytes) {

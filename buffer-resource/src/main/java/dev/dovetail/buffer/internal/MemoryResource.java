@@ -18,7 +18,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Users' side of a {@link Memory}: everything here is charged to {@link Tier#USER}. */
-final class MemoryResource implements BufferResource {
+public final class MemoryResource implements BufferResource {
   private final Memory memory;
   private final Ledger ledger;
   private final boolean ownsMemory;
@@ -36,12 +36,17 @@ final class MemoryResource implements BufferResource {
 
   @Override
   public Buffer allocate(int size) throws InterruptedException {
-    return new BlockBuffer(block(size, memory.defaultTimeoutNanos));
+    return allocate(size, Gate.NO_CHECK);
+  }
+
+  /** Like {@link #allocate(int)}, but what {@code check} throws ends the wait. */
+  public Buffer allocate(int size, Runnable check) throws InterruptedException {
+    return new BlockBuffer(memory.allocate(size, memory.defaultTimeoutNanos, check));
   }
 
   @Override
   public Buffer allocate(int size, Duration timeout) throws InterruptedException {
-    return new BlockBuffer(block(size, nanos(timeout)));
+    return new BlockBuffer(memory.allocate(size, nanos(timeout), Gate.NO_CHECK));
   }
 
   @Override
@@ -50,12 +55,12 @@ final class MemoryResource implements BufferResource {
     if (block != null) {
       return new BlockBuffer(block);
     }
-    return tryCharge(Memory.footprint(size)) == 0 ? new BlockBuffer(take(size)) : null;
+    return tryCharge(Memory.footprint(size)) == 0 ? new BlockBuffer(memory.takeOrCredit(size)) : null;
   }
 
   @Override
   public Buffer copyOf(byte[] bytes) throws InterruptedException {
-    Block block = block(bytes.length, memory.defaultTimeoutNanos);
+    Block block = memory.allocate(bytes.length, memory.defaultTimeoutNanos, Gate.NO_CHECK);
     block.buffer().put(0, bytes);
     return new BlockBuffer(block);
   }
@@ -121,7 +126,7 @@ final class MemoryResource implements BufferResource {
   @Override
   public void headroom(long bytes, Duration timeout) throws InterruptedException {
     Memory.requireSize(bytes);
-    memory.gate.pass(Tier.USER, bytes, true, nanos(timeout));
+    memory.gate.pass(Tier.USER, bytes, true, nanos(timeout), Gate.NO_CHECK);
   }
 
   @Override
@@ -147,24 +152,6 @@ final class MemoryResource implements BufferResource {
   public void close() {
     if (ownsMemory) {
       memory.close();
-    }
-  }
-
-  private Block block(int size, long timeoutNanos) throws InterruptedException {
-    Block block = memory.allocator.tryPooled(size);
-    if (block != null) {
-      return block;
-    }
-    memory.charge(Tier.USER, Memory.footprint(size), timeoutNanos);
-    return take(size);
-  }
-
-  private Block take(int size) {
-    try {
-      return memory.take(size, 0);
-    } catch (RuntimeException | Error e) {
-      memory.credit(Memory.footprint(size));
-      throw e;
     }
   }
 

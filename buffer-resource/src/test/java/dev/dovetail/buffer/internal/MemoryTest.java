@@ -104,6 +104,25 @@ class MemoryTest {
   }
 
   @Test
+  void whatACheckThrowsEndsTheWaitAndWithdrawsTheWaiter() throws Exception {
+    RuntimeException cancelled = new IllegalStateException("cancelled");
+    Runnable check =
+        () -> {
+          if (world.nanos >= 30_000_000) {
+            throw cancelled;
+          }
+        };
+    memory.charge(Tier.USER, 12 * KIB, 0);
+    assertThatThrownBy(() -> Buffers.resourceOver(memory).allocate(2 * KIB, check))
+        .isSameAs(cancelled);
+    assertThatThrownBy(() -> memory.charge(Tier.EXTRACT, 3 * KIB, Long.MAX_VALUE, check))
+        .isSameAs(cancelled);
+    assertThat(world.nanos).isEqualTo(30_000_000);
+    assertThat(memory.usage().reservedBytes()).isEqualTo(12 * KIB);
+    assertThat(world.resource.tryAllocate(KIB)).isNotNull();
+  }
+
+  @Test
   void theLimitMayShrinkBelowWhatIsHeld() throws Exception {
     Buffer held = world.resource.allocate(8 * KIB);
     world.resource.allocate(4 * KIB).close();
