@@ -70,6 +70,8 @@ public final class Command {
     if (whole.get(0).equals(java())) {
       whole.add(1, "-Djava.io.tmpdir=" + temporary);
     }
+    // An ignored signal is inherited, and a script's background jobs ignore SIGINT.
+    whole.addAll(0, List.of("env", "--default-signal", "--"));
     ProcessBuilder builder =
         new ProcessBuilder(whole)
             .directory(folder.toFile())
