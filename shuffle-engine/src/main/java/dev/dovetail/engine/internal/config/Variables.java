@@ -6,9 +6,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
-/** Environment variables. An empty one counts as unset, and an error names the variable. */
+/**
+ * Environment variables. An empty one counts as unset, and so does a Kubernetes service link. An
+ * error names the variable.
+ */
 public final class Variables {
+  // For each Service NAME, Kubernetes sets NAME_PORT to the protocol, cluster IP and port.
+  private static final Pattern SERVICE_LINK =
+      Pattern.compile("(tcp|udp|sctp)://([0-9.]+|\\[[0-9a-fA-F:.]+\\]):[0-9]+");
+
   private final Map<String, String> environment;
 
   public Variables(Map<String, String> environment) {
@@ -17,7 +25,9 @@ public final class Variables {
 
   /** Returns a variable's text as it stands. */
   public Optional<String> text(String name) {
-    return Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
+    return Optional.ofNullable(environment.get(name))
+        .filter(value -> !value.isBlank())
+        .filter(value -> !(name.endsWith("_PORT") && SERVICE_LINK.matcher(value).matches()));
   }
 
   /** Returns what {@code parser} makes of a variable, if it is set. */
