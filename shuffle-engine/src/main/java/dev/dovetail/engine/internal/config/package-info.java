@@ -1,6 +1,6 @@
 /**
- * Settings as people write them: sizes, durations and environment variables. Everything here is
- * stateless and runs on the calling thread.
+ * Settings as people and launchers write them: sizes, durations and environment variables.
+ * Everything here is stateless and runs on the calling thread.
  */
 @NullMarked
 package dev.dovetail.engine.internal.config;

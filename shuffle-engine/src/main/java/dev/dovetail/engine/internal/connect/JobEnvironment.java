@@ -2,6 +2,7 @@ package dev.dovetail.engine.internal.connect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dovetail.engine.internal.config.Launcher;
 import dev.dovetail.engine.internal.config.Variables;
 import java.io.IOException;
 import java.io.InputStream;

@@ -81,6 +81,29 @@ class ExchangeCommandTest {
   }
 
   @Test
+  void underSrunARankSharesMemoryOnlyWithTheTasksOfItsNode() throws Exception {
+    try (Running first = slurmTask(0);
+        Running second = slurmTask(1)) {
+      assertThat(first.awaitExit()).as(first.stderr()).isZero();
+      assertThat(second.awaitExit()).as(second.stderr()).isZero();
+    }
+    long underSrun = document().at("/ranks/1/memory/limit_bytes").asLong();
+    Command.dovetail(folder, "exchange", "--in-process", "-n", 1, "--json", "run.json").run();
+
+    assertThat(document().get("ranks")).hasSize(1);
+    assertThat(document().at("/ranks/0/memory/limit_bytes").asLong()).isEqualTo(underSrun);
+  }
+
+  private Running slurmTask(int rank) throws IOException {
+    return Command.dovetail(folder, "exchange", "--rendezvous", "meet", "--json", "run.json")
+        .with("SLURM_PROCID", rank)
+        .with("SLURM_NODEID", rank)
+        .with("SLURM_STEP_NUM_TASKS", 2)
+        .with("SLURM_STEP_TASKS_PER_NODE", "1(x2)")
+        .start();
+  }
+
+  @Test
   void ctrlCLeavesTheStatisticsButNoSpillFile() throws Exception {
     try (Running run = Command.dovetail(folder, STUCK_AND_SPILLING).start()) {
       awaitSpill(run);

@@ -41,7 +41,7 @@ final class JoinedRank implements RankRun.Agreement {
     if (given.rendezvous != null) {
       environment.put("DOVETAIL_RENDEZVOUS", given.rendezvous);
     }
-    Options options = EngineSettings.of(job, plan, given, environment, ranksOnMachine(environment));
+    Options options = EngineSettings.of(job, plan, given, environment, place.ranksOnHost());
     try (Interruption interruption = Interruption.watch();
         RankRun run = new RankRun(job, given, place, options, environment)) {
       interruption.then(() -> run.stop("interrupted by a signal"));
@@ -103,16 +103,5 @@ final class JoinedRank implements RankRun.Agreement {
       job.cleanUp(plan);
     }
     return outcome;
-  }
-
-  /** Where the job manager does not say, all ranks may be here. */
-  private int ranksOnMachine(Map<String, String> environment) {
-    for (String name : List.of("OMPI_COMM_WORLD_LOCAL_SIZE", "LOCAL_WORLD_SIZE")) {
-      String count = environment.getOrDefault(name, "");
-      if (count.matches("[1-9][0-9]{0,5}")) {
-        return Integer.parseInt(count);
-      }
-    }
-    return place.ranks();
   }
 }

@@ -74,8 +74,8 @@ final class Launcher {
       variables.put("DOVETAIL_MEMORY_LIMIT", Long.toString(budget));
       if (given.inProcess) {
         Options shared = options.toBuilder().ranksInJvm(plan.ranks()).build();
-        RankRun run =
-            new RankRun(job, given, new Membership(rank, plan.ranks()), shared, variables);
+        Membership place = new Membership(rank, plan.ranks(), plan.ranks());
+        RankRun run = new RankRun(job, given, place, shared, variables);
         ranks.add(
             new RankThread(rank, run, plan, news::release, given.spec.commandLine().getErr())
                 .start());

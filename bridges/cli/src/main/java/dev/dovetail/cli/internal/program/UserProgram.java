@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 
 /** The ways to turn a user's command into the processes of a job. */
 final class UserProgram {
-  private static final Pattern TAKES_N = Pattern.compile("(\\S*/)?(mpirun|mpiexec|srun)(\\s.*)?");
+  private static final Pattern TAKES_N =
+      Pattern.compile("(\\S*/)?(mpirun|mpiexec(\\.\\w+)?|srun)(\\s.*)?");
   private static final Pattern HAS_N = Pattern.compile("\\s(--?np?|--ntasks)([\\s=]|[0-9])");
 
   private UserProgram() {}
