@@ -113,6 +113,7 @@ public final class JobOptions {
 
   /** Runs the job in the way that the options and the environment ask, and returns the status. */
   public int execute(Job job) throws IOException, InterruptedException {
+    ConsoleLog.install();
     Path launcherFolder = RankJvm.launcherFolder();
     if (launcherFolder != null) {
       return new LaunchedRank(job, this, launcherFolder).run();
