@@ -50,7 +50,13 @@ public final class Main {
     System.getProperties()
         .putIfAbsent("java.util.logging.SimpleFormatter.format", "dovetail: %5$s%n");
     String[] words = withHelpAsOption(arguments);
-    System.exit(commandLine(words).execute(words));
+    CommandLine command = commandLine(words);
+    try {
+      System.exit(command.execute(words));
+    } catch (OutOfMemoryError e) {
+      // picocli hands only exceptions to the handler.
+      System.exit(failed(e, command));
+    }
   }
 
   /** Reads {@code help [COMMAND]} as {@code [COMMAND] --help}. */
@@ -125,7 +131,7 @@ public final class Main {
     return ExitCode.USAGE;
   }
 
-  private static int failed(Exception problem, CommandLine command) {
+  private static int failed(Throwable problem, CommandLine command) {
     Complaints.traceIfAsked(problem);
     Complaints.print(command.getErr(), Complaints.describe(problem));
     return problem instanceof BadInput ? ExitCode.USAGE : ExitCode.SOFTWARE;

@@ -1,9 +1,8 @@
 package dev.dovetail.json;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -19,24 +18,19 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
-import java.util.OptionalInt;
 
 /**
  * A run as JSON, for scripts. Each rank also carries its binary report, from which {@link #read}
  * restores the whole run. Needs dovetail-shuffle-engine on the class path. Any thread may call it.
  */
 public final class RunDocument {
-  private static final int FORMAT = 1;
+  static final int FORMAT = 1;
 
   private static final JsonMapper MAPPER =
-      JsonMapper.builder()
-          .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .build();
+      JsonMapper.builder().enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN).build();
 
   private RunDocument() {}
 
@@ -68,8 +62,9 @@ public final class RunDocument {
 
   /** Reads a saved document; the exception names the file and what is wrong with it. */
   public static RunReport read(Path file) throws IOException {
-    try (InputStream in = Files.newInputStream(file)) {
-      return restore(MAPPER.readTree(in));
+    try (InputStream in = Files.newInputStream(file);
+        JsonParser parser = MAPPER.createParser(in)) {
+      return RunDocumentReader.read(parser);
     } catch (JsonProcessingException e) {
       String line = e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
       throw new IOException(file + ": the JSON is truncated or corrupt" + line, e);
@@ -78,40 +73,8 @@ public final class RunDocument {
     }
   }
 
-  private static RunReport restore(JsonNode root) {
-    JsonNode format = root.path("format");
-    if (format.isInt() && format.intValue() != FORMAT) {
-      throw new IllegalArgumentException(
-          "the document has format " + format + ", and this Dovetail reads format " + FORMAT);
-    }
-    if (!format.isInt() || !root.path("ranks").isArray()) {
-      throw new IllegalArgumentException("not a run document: it lacks \"format\" or \"ranks\"");
-    }
-    List<RankReport> ranks = new ArrayList<>();
-    for (JsonNode rank : root.path("ranks")) {
-      if (!rank.path("report").isTextual()) {
-        throw new IllegalArgumentException("rank " + rank.path("rank") + " lacks its \"report\"");
-      }
-      ranks.add(RankReport.fromBytes(Base64.getDecoder().decode(rank.path("report").asText())));
-    }
-    RunReport run = RunReport.of(ranks);
-    JsonNode error = root.path("error");
-    if (!error.isObject()) {
-      return run;
-    }
-    JsonNode culprit = error.path("rank");
-    return run.withError(
-        new Failure(
-            Arrays.stream(Failure.Kind.values())
-                .filter(kind -> word(kind).equals(error.path("kind").asText()))
-                .findFirst()
-                .orElse(Failure.Kind.INTERNAL),
-            culprit.isInt() ? OptionalInt.of(culprit.intValue()) : OptionalInt.empty(),
-            error.path("text").asText()));
-  }
-
   private static void error(ObjectNode node, Failure failure) {
-    node.putNull("rank").put("kind", word(failure.kind())).put("text", failure.text());
+    node.putNull("rank").put("kind", EnumLabels.of(failure.kind())).put("text", failure.text());
     failure.rank().ifPresent(rank -> node.put("rank", rank));
   }
 
@@ -170,9 +133,5 @@ public final class RunDocument {
 
   private static void reals(ArrayNode array, double[] values) {
     Arrays.stream(values).forEach(array::add);
-  }
-
-  private static String word(Failure.Kind kind) {
-    return EnumLabels.of(kind);
   }
 }

@@ -108,6 +108,8 @@ class RunDocumentTest {
     refused(good.substring(0, good.length() / 2), "truncated or corrupt at line");
     refused(good.replaceFirst("\"format\" : 1", "\"format\" : 2"), "format 2");
     refused(good.replace("\"report\"", "\"other\""), "lacks its \"report\"");
+    refused(good + good, "truncated or corrupt at line");
+    refused("{\"format\": 1, \"ranks\": [[]]}", "ranks[0] lacks its");
     refused("[]", "not a run document");
     refused("", "not a run document");
   }

@@ -13,8 +13,10 @@ import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.Unit;
 import dev.dovetail.tests.integration.Command.Ended;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
@@ -95,6 +97,47 @@ class ReportCommandTest {
     refused(report("cut.dvt"), "cut.dvt: the rank report is truncated");
     refused(report("run.json", "--html", "./run.json"), "would be overwritten");
     assertThat(RunDocument.read(folder.resolve("run.json")).ranks()).hasSize(3);
+  }
+
+  @Test
+  void aDocumentLargerThanTheHeapIsRead() throws Exception {
+    String document = RunDocument.toJson(RunReport.read(dumps));
+    Files.writeString(
+        folder.resolve("large.json"),
+        "{\"cells\": [" + "[1,2],".repeat(12_000_000) + "0]," + document.substring(1));
+
+    Ended ended = inSmallHeap("large.json");
+
+    assertThat(ended.status()).as(ended.stderr()).isZero();
+    assertThat(ended.stdout()).contains("no more input");
+  }
+
+  @Test
+  void aFilePastALimitIsRefusedWithTheLimit() throws Exception {
+    Files.createDirectory(folder.resolve("run"));
+    sparse("run/run.json", "{", 3L << 30);
+    sparse("binary", "DVST", 200 << 20);
+    sparse("text", "{\"statistics\": {", 200 << 20);
+    sparse("rank.dvt", "DVTR", 100 << 20);
+
+    refused(report("run"), "run.json is larger than the limit of 1 GiB");
+    refused(report("run/run.json"), "run.json is larger than the limit of 1 GiB");
+    refused(report("binary"), "binary is larger than the limit of 128 MiB");
+    refused(report("text"), "text is larger than the limit of 128 MiB");
+    refused(inSmallHeap("rank.dvt"), "too large for a heap of");
+  }
+
+  private Ended inSmallHeap(String file) throws IOException, InterruptedException {
+    List<String> words = new ArrayList<>(Command.dovetailWords());
+    words.add(1, "-Xmx64m");
+    return Command.of(folder, words, "report", file).run();
+  }
+
+  private void sparse(String name, String start, long bytes) throws IOException {
+    try (RandomAccessFile file = new RandomAccessFile(folder.resolve(name).toFile(), "rw")) {
+      file.writeBytes(start);
+      file.setLength(bytes);
+    }
   }
 
   private static void refused(Ended ended, String reason) {

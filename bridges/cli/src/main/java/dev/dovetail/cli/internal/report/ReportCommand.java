@@ -2,6 +2,7 @@ package dev.dovetail.cli.internal.report;
 
 import dev.dovetail.cli.internal.input.BadInput;
 import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.Units;
 import dev.dovetail.cli.internal.report.SavedResults.Run;
 import dev.dovetail.json.RunDocument;
 import dev.dovetail.profile.RankReport;
@@ -71,6 +72,18 @@ public final class ReportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    try {
+      report();
+    } catch (OutOfMemoryError e) {
+      throw new BadInput(
+          "the input is too large for a heap of %s; raise it with -Xmx in DOVETAIL_JAVA_OPTS"
+              .formatted(Units.size(Runtime.getRuntime().maxMemory())),
+          e);
+    }
+    return 0;
+  }
+
+  private void report() throws IOException {
     var command = Objects.requireNonNull(spec).commandLine();
     SavedResults results = SavedResults.read(paths);
     checkOutputs(results);
@@ -86,7 +99,6 @@ public final class ReportCommand implements Callable<Integer> {
     if (json != null) {
       RunDocument.write(runs.get(0).report(), json);
     }
-    return 0;
   }
 
   private void checkOutputs(SavedResults results) throws IOException {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.dovetail.cli.internal.input.BadInput;
 import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.Units;
 import dev.dovetail.json.RunDocument;
 import dev.dovetail.json.SnapshotJson;
 import dev.dovetail.profile.RankReport;
@@ -27,6 +28,9 @@ import java.util.List;
 final class SavedResults {
   private static final String SNAPSHOT_MAGIC = "DVST";
   private static final String DOCUMENT = "run.json";
+  private static final long MAX_FILE_BYTES = 1L << 30;
+  // A snapshot is parsed whole, and as JSON takes several times its size in heap.
+  private static final long MAX_SNAPSHOT_BYTES = 128L << 20;
 
   /** A run, and where it came from. */
   record Run(String source, RunReport report) {}
@@ -109,6 +113,7 @@ final class SavedResults {
     List<Path> dumps = Dumps.list(folder);
     // A document that is older than a dump is left over from an earlier job.
     if (Files.exists(document) && (dumps.isEmpty() || !newer(dumps.get(0), document))) {
+      checkSize(document, MAX_FILE_BYTES, "a file");
       files.add(document);
       runs.add(new Run(folder.toString(), RunDocument.read(document)));
       return true;
@@ -131,6 +136,7 @@ final class SavedResults {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new BadInput(file + " is neither a file nor a folder; save it to a file first");
     }
+    checkSize(file, MAX_FILE_BYTES, "a file");
     byte[] head;
     try (InputStream in = Files.newInputStream(file)) {
       head = in.readNBytes(256);
@@ -140,14 +146,23 @@ final class SavedResults {
     if (RankCodec.recognises(head)) {
       looseRanks.add(RankReport.read(file));
     } else if (start.startsWith(SNAPSHOT_MAGIC)) {
+      checkSize(file, MAX_SNAPSHOT_BYTES, "a snapshot");
       snapshots.add(Snapshot.fromBytes(Files.readAllBytes(file)));
     } else if (!start.stripLeading().startsWith("{")) {
       throw new BadInput(
           file + (head.length == 0 ? " is empty" : " is no run document, rank report or snapshot"));
     } else if (holdsStatistics(file)) {
+      checkSize(file, MAX_SNAPSHOT_BYTES, "a snapshot");
       snapshots.add(SnapshotJson.fromJson(Files.readString(file).replaceFirst("^\uFEFF", "")));
     } else {
       runs.add(new Run(file.toString(), RunDocument.read(file)));
+    }
+  }
+
+  private static void checkSize(Path file, long limitBytes, String what) throws IOException {
+    if (Files.size(file) > limitBytes) {
+      throw new BadInput(
+          "%s is larger than the limit of %s for %s".formatted(file, Units.size(limitBytes), what));
     }
   }
 
