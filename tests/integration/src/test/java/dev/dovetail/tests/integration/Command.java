@@ -42,6 +42,7 @@ public final class Command {
         java(),
         "@" + Needs.root().resolve(JVM_OPTIONS),
         "-XX:TieredStopAtLevel=1",
+        "-XX:+UseSerialGC",
         "-cp",
         System.getProperty("java.class.path"),
         "dev.dovetail.cli.Main");

@@ -17,6 +17,7 @@ class StartScriptTest {
   private static final String MAVEN =
       """
       #!/bin/sh
+      "$JAVA_HOME/bin/java" $MAVEN_OPTS -version || exit
       echo built >> ../builds
       [ "$(cat stats-api/src/main/Source)" != broken ] || { echo 'does not compile'; exit 1; }
       bin=bridges/cli/target/command/dovetail/dovetail/bin
@@ -73,8 +74,16 @@ class StartScriptTest {
     assertThat(ended.stderr()).contains("does not compile", "the build failed");
   }
 
+  @Test
+  void theBuildAcceptsACollectorThatTheUserChose() throws Exception {
+    Command.Ended ended = script().with("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC").run();
+    assertThat(ended.stdout()).as(ended.stderr()).startsWith("one ");
+  }
+
   private Command script() {
     return Command.of(folder, folder.resolve("bin/link"), "a b")
-        .with("PATH", folder.resolve("bin") + ":" + System.getenv("PATH"));
+        .with("PATH", folder.resolve("bin") + ":" + System.getenv("PATH"))
+        .with("JAVA_HOME", System.getProperty("java.home"))
+        .with("MAVEN_OPTS", "");
   }
 }

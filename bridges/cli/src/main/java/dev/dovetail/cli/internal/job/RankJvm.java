@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -35,6 +36,10 @@ final class RankJvm {
     List<String> words = new ArrayList<>();
     words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     words.addAll(sharedFlags());
+    // Any other collector comes from the user's variables, which the rank inherits.
+    if (usesSerialCollector()) {
+      words.add("-XX:+UseSerialGC");
+    }
     words.add("-Xmx" + HEAP_BYTES);
     long directBytes = Math.min(budgetBytes, Long.MAX_VALUE / 2) + OTHER_DIRECT_BYTES;
     words.add("-XX:MaxDirectMemorySize=" + directBytes);
@@ -67,6 +72,11 @@ final class RankJvm {
       }
     }
     return kept;
+  }
+
+  private static boolean usesSerialCollector() {
+    return ManagementFactory.getGarbageCollectorMXBeans().stream()
+        .anyMatch(collector -> collector.getName().equals("MarkSweepCompact"));
   }
 
   private static List<String> sharedFlags() throws IOException {
