@@ -1,5 +1,6 @@
 package dev.dovetail.stats;
 
+import dev.dovetail.stats.internal.BuiltIns;
 import dev.dovetail.stats.internal.Catalogue;
 import dev.dovetail.stats.internal.PrometheusNames;
 import java.util.Collection;
@@ -13,6 +14,9 @@ import java.util.concurrent.ConcurrentSkipListMap;
 /**
  * The statistics that exist, their caps, and the enabled flag. Look-ups take no lock. Registration
  * takes this object's, which readers never hold.
+ *
+ * <p>Built-in statistics are counted apart from users', so that neither can use up the other's
+ * caps.
  */
 final class Registry {
   static final int DEFAULT_SERIES_CAP = 10_000;
@@ -20,11 +24,24 @@ final class Registry {
   private static final int MAX_LABELLED_SERIES = 100_000;
   private static final List<String> RESERVED_LABELS = List.of("rank", "le", "overflow");
 
+  /**
+   * Registered on first use, on threads where that must not fail. So their names are held from the
+   * start; a conflict with any other built-in statistic is reported by the call that sets it up.
+   */
+  private static final List<Metric> RESERVED =
+      List.of(
+          Catalogue.NEGATIVE_VALUES,
+          Catalogue.SERIES_OVERFLOW,
+          Catalogue.EVENT_LOOP_STALLS,
+          Catalogue.GC_COORDINATED,
+          Catalogue.VERDICT_BLAME);
+
   /** A statistic with all its series. */
   static final class Family {
     final ConcurrentMap<Labels, Series> series = new ConcurrentSkipListMap<>();
     volatile Metric metric;
-    private int labelled;
+    private int userSeries;
+    private int builtInSeries;
 
     private Family(Metric metric) {
       this.metric = metric;
@@ -35,14 +52,13 @@ final class Registry {
   private final Map<String, Family> inOrder = new ConcurrentSkipListMap<>();
   private final Map<String, String> exportedBy = new HashMap<>();
   private final int seriesCap;
-  private int labelled;
+  private int userStatistics;
+  private int userSeries;
   private volatile boolean enabled = true;
 
   Registry(int seriesCap) {
     this.seriesCap = seriesCap;
-    // These two are registered on first use, which must not fail: so their names are held now.
-    claimExportedNames(Catalogue.NEGATIVE_VALUES);
-    claimExportedNames(Catalogue.SERIES_OVERFLOW);
+    RESERVED.forEach(this::claimExportedNames);
   }
 
   boolean isEnabled() {
@@ -107,14 +123,10 @@ final class Registry {
     refuseReservedLabels(metric, asked);
     Family family = family(metric);
     Labels labels = asked;
-    if (!labels.equals(Labels.none()) && !family.series.containsKey(labels)) {
-      if (family.labelled < seriesCap && labelled < Math.max(seriesCap, MAX_LABELLED_SERIES)) {
-        family.labelled++;
-        labelled++;
-      } else {
-        labels = Labels.OVERFLOW;
-        countOverflow();
-      }
+    boolean isNew = !labels.equals(Labels.none()) && !family.series.containsKey(labels);
+    if (isNew && !admitSeries(family, metric)) {
+      labels = Labels.OVERFLOW;
+      countOverflow();
     }
     return family.series.computeIfAbsent(
         labels,
@@ -124,30 +136,56 @@ final class Registry {
                 : new Recorder(this, metric.kind() == Kind.DISTRIBUTION));
   }
 
+  /** Counts one more label set, unless that would pass a cap. */
+  private boolean admitSeries(Family family, Metric metric) {
+    if (BuiltIns.isConstant(metric)) {
+      if (family.builtInSeries >= Math.max(seriesCap, DEFAULT_SERIES_CAP)) {
+        return false;
+      }
+      family.builtInSeries++;
+      return true;
+    }
+    if (family.userSeries >= seriesCap || userSeries >= Math.max(seriesCap, MAX_LABELLED_SERIES)) {
+      return false;
+    }
+    family.userSeries++;
+    userSeries++;
+    return true;
+  }
+
   private Family family(Metric metric) {
     Family family = byName.get(metric.name());
     if (family != null) {
       family.metric = family.metric.reconcile(metric);
       return family;
     }
-    if (metric.name().equals(Catalogue.NEGATIVE_VALUES.name())) {
-      family = new Family(Catalogue.NEGATIVE_VALUES.reconcile(metric));
-    } else if (metric.name().equals(Catalogue.SERIES_OVERFLOW.name())) {
-      family = new Family(Catalogue.SERIES_OVERFLOW.reconcile(metric));
-    } else if (byName.size() >= MAX_STATISTICS) {
+    family = new Family(admitStatistic(metric));
+    inOrder.put(metric.name(), family);
+    byName.put(metric.name(), family);
+    return family;
+  }
+
+  /** Returns the description that a new statistic gets. */
+  private Metric admitStatistic(Metric metric) {
+    for (Metric reserved : RESERVED) {
+      if (reserved.name().equals(metric.name())) {
+        return reserved.reconcile(metric);
+      }
+    }
+    boolean counted = !BuiltIns.hasName(metric.name());
+    if (counted && userStatistics >= MAX_STATISTICS) {
       throw new IllegalStateException(
           "cannot register "
               + Texts.quote(metric.name())
               + ": the limit is "
               + MAX_STATISTICS
               + " statistics; keep values that vary out of their names");
-    } else {
-      claimExportedNames(metric);
-      family = new Family(metric);
     }
-    inOrder.put(metric.name(), family);
-    byName.put(metric.name(), family);
-    return family;
+    claimExportedNames(metric);
+    if (counted) {
+      userStatistics++;
+    }
+    return metric;
   }
 
   private void claimExportedNames(Metric metric) {
