@@ -1,5 +1,6 @@
 package dev.dovetail.stats;
 
+import dev.dovetail.stats.internal.Aggregation;
 import dev.dovetail.stats.internal.Quantities;
 import java.math.BigInteger;
 import java.util.List;
@@ -8,7 +9,8 @@ import java.util.List;
 public final class ClusterReport {
   /**
    * One statistic's sums over the ranks. A rank that lacks the statistic counts as 0. Among equal
-   * ranks, the lowest is named.
+   * ranks, the lowest is named. For {@code memory-budget-needed}, whose values are samples of a
+   * level, each rank's maximum takes the place of its sum.
    *
    * @param min the smallest sum
    * @param minRank the rank that has it
@@ -50,9 +52,11 @@ public final class ClusterReport {
    * @throws java.util.NoSuchElementException if no rank has it
    */
   public Spread spread(String name) {
-    String known = merged.metric(name).name();
+    Aggregation aggregation = Aggregation.of(merged.metric(name));
     List<BigInteger> sums =
-        ranks.stream().map(rank -> rank.find(known).orElse(Summary.EMPTY).wideSum()).toList();
+        ranks.stream()
+            .map(rank -> aggregation.figure(rank.find(name).orElse(Summary.EMPTY)))
+            .toList();
     List<BigInteger> sorted = sums.stream().sorted().toList();
     int last = sorted.size() - 1;
     BigInteger min = sorted.get(0);
@@ -61,17 +65,18 @@ public final class ClusterReport {
     return new Spread(min, sums.indexOf(min), median, max, sums.indexOf(max));
   }
 
-  /** A table for people, with a line for each statistic. */
+  /** A table for people, with a line for each statistic. A total that means nothing is "-". */
   public String report() {
     TextTable table = new TextTable();
     table.add("statistic", "total", "min", "median", "max");
     for (String name : merged.names()) {
       Unit unit = merged.metric(name).unit();
+      boolean addsUp = Aggregation.of(merged.metric(name)) == Aggregation.ADDITIVE;
       Spread spread = spread(name);
       boolean even = spread.min().equals(spread.max());
       table.add(
           name,
-          Quantities.of(unit, merged.get(name).wideSum()),
+          addsUp ? Quantities.of(unit, merged.get(name).wideSum()) : "-",
           Quantities.of(unit, spread.min()) + (even ? "" : " (rank " + spread.minRank() + ")"),
           Quantities.of(unit, spread.median()),
           Quantities.of(unit, spread.max()) + (even ? "" : " (rank " + spread.maxRank() + ")"));

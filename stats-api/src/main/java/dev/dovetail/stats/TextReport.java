@@ -1,5 +1,6 @@
 package dev.dovetail.stats;
 
+import dev.dovetail.stats.internal.Aggregation;
 import dev.dovetail.stats.internal.Quantities;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -60,14 +61,14 @@ final class TextReport {
 
   private static String describe(Metric metric, Summary summary) {
     Unit unit = metric.unit();
-    String sum = Quantities.of(unit, summary.wideSum());
+    String figure = figure(metric, summary, unit);
     if (metric.kind() != Kind.DISTRIBUTION || summary.count() == 0) {
-      return sum;
+      return figure;
     }
     return String.format(
         Locale.ROOT,
         "%s (count %,d, min %s, p50 %s, p99 %s, max %s)",
-        sum,
+        figure,
         summary.count(),
         Quantities.of(unit, summary.min()),
         Quantities.of(unit, summary.percentile(50)),
@@ -75,22 +76,35 @@ final class TextReport {
         Quantities.of(unit, summary.max()));
   }
 
+  /** The sum, or the maximum where a sum would mean nothing. */
+  private static String figure(Metric metric, Summary summary, Unit unit) {
+    Aggregation aggregation = Aggregation.of(metric);
+    if (aggregation == Aggregation.SAMPLED && summary.count() > 0) {
+      return "up to " + Quantities.of(unit, summary.max());
+    }
+    // A gauge has one value for each snapshot that was merged.
+    if (aggregation == Aggregation.PER_RANK && metric.kind() == Kind.GAUGE && summary.count() > 1) {
+      return Quantities.of(unit, summary.max()) + " (highest of " + summary.count() + ")";
+    }
+    return Quantities.of(unit, summary.wideSum());
+  }
+
   private static String entry(Snapshot snapshot, ReportEntry entry) {
     List<Summary> parts = entry.statistics().stream().map(snapshot::get).toList();
     return switch (entry.format()) {
-      case PLAIN -> sums(entry, parts, Unit.COUNT);
-      case BYTES -> sums(entry, parts, Unit.BYTES);
-      case DURATION -> sums(entry, parts, Unit.NANOSECONDS);
+      case PLAIN -> figures(snapshot, entry, Unit.COUNT);
+      case BYTES -> figures(snapshot, entry, Unit.BYTES);
+      case DURATION -> figures(snapshot, entry, Unit.NANOSECONDS);
       case HIT_RATE -> hitRate(parts);
       case THROUGHPUT -> throughput(parts.get(0).wideSum(), parts.get(1).wideSum());
     };
   }
 
-  private static String sums(ReportEntry entry, List<Summary> parts, Unit unit) {
+  private static String figures(Snapshot snapshot, ReportEntry entry, Unit unit) {
     StringJoiner text = new StringJoiner(", ");
-    for (int i = 0; i < parts.size(); i++) {
-      String name = parts.size() == 1 ? "" : entry.statistics().get(i) + " ";
-      text.add(name + Quantities.of(unit, parts.get(i).wideSum()));
+    for (String name : entry.statistics()) {
+      String prefix = entry.statistics().size() == 1 ? "" : name + " ";
+      text.add(prefix + figure(snapshot.metric(name), snapshot.get(name), unit));
     }
     return text.toString();
   }

@@ -5,6 +5,7 @@ import dev.dovetail.profile.internal.Words;
 import dev.dovetail.stats.Kind;
 import dev.dovetail.stats.Metric;
 import dev.dovetail.stats.Summary;
+import dev.dovetail.stats.internal.Aggregation;
 import dev.dovetail.stats.internal.Quantities;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -53,14 +54,16 @@ final class StatisticsTable {
       return;
     }
     long largest = byRank.stream().mapToLong(share -> share.summary().max()).max().orElse(0);
-    byRank.sort(Comparator.comparing(share -> share.summary().wideSum()));
+    Aggregation aggregation = Aggregation.of(metric);
+    boolean addsUp = aggregation == Aggregation.ADDITIVE && metric.kind() != Kind.GAUGE;
+    byRank.sort(Comparator.comparing(share -> aggregation.figure(share.summary())));
     html.open("tr").element("td", metric.name(), "class", "text", "title", metric.help());
-    html.element("td", metric.kind() == Kind.GAUGE ? "" : Quantities.of(metric.unit(), total));
+    html.element("td", addsUp ? Quantities.of(metric.unit(), total) : "");
     html.element("td", distribution ? Words.number(count) : "");
     html.element("td", distribution ? Quantities.of(metric.unit(), largest) : "");
     for (int index : List.of(0, (byRank.size() - 1) / 2, byRank.size() - 1)) {
       Share share = byRank.get(index);
-      html.open("td").text(Quantities.of(metric.unit(), share.summary().wideSum()));
+      html.open("td").text(Quantities.of(metric.unit(), aggregation.figure(share.summary())));
       html.element("span", " (" + share.rank() + ")", "class", "note").close();
     }
     html.close();

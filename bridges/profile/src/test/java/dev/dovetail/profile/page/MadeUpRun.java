@@ -14,6 +14,7 @@ import dev.dovetail.profile.internal.OperationTrace;
 import dev.dovetail.profile.internal.Profiler;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.Unit;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -28,8 +29,13 @@ final class MadeUpRun {
   private MadeUpRun() {}
 
   static RunReport of(int ranks, int calls, String name) {
+    return of(ranks, calls, name, (statistics, rank) -> {});
+  }
+
+  /** The same job, in which each rank also records what {@code more} does. */
+  static RunReport of(int ranks, int calls, String name, ObjIntConsumer<Statistics> more) {
     return RunReport.of(
-        IntStream.range(0, ranks).mapToObj(r -> rank(r, ranks, calls, name)).toList());
+        IntStream.range(0, ranks).mapToObj(r -> rank(r, ranks, calls, name, more)).toList());
   }
 
   /** Returns the payload of one call. */
@@ -37,9 +43,11 @@ final class MadeUpRun {
     return (from + to) % 7 == 6 ? 0 : 1000 * (1 + (3 * from + 5 * to) % 11);
   }
 
-  private static RankReport rank(int rank, int ranks, int calls, String name) {
+  private static RankReport rank(
+      int rank, int ranks, int calls, String name, ObjIntConsumer<Statistics> more) {
     Statistics statistics = Statistics.create();
     statistics.distribution("rows", Unit.COUNT).record(rank + 1);
+    more.accept(statistics, rank);
     long[] used = {0};
     long zero = rank * HOUR;
     Profiler profiler =
