@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.dovetail.micrometer</module.name>
+    <older.micrometer.version>1.16.0</older.micrometer.version>
   </properties>
 
   <dependencies>
@@ -39,4 +40,35 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- The tests again, on the last line whose Prometheus registry needs equal tag keys. -->
+          <execution>
+            <id>older-micrometer</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>micrometer-${older.micrometer.version}</reportNameSuffix>
+              <classpathDependencyExcludes>
+                <exclude>io.micrometer:*</exclude>
+                <exclude>io.prometheus:*</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>io.micrometer</groupId>
+                  <artifactId>micrometer-registry-prometheus</artifactId>
+                  <version>${older.micrometer.version}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

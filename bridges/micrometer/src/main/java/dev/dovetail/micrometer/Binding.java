@@ -17,18 +17,20 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.TimeGauge;
 import java.lang.System.Logger.Level;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The meters that one binder has in one registry. The binder's lock guards it. */
 final class Binding {
   private static final System.Logger LOG = System.getLogger(Binding.class.getName());
+
+  private static final String PREFIX = "exported_";
 
   private record Series(String statistic, Labels labels) {}
 
@@ -37,13 +39,14 @@ final class Binding {
   private final Set<String> constantKeys = new HashSet<>();
   private final Set<Series> known = new HashSet<>();
   private final Map<String, String> statisticByMeterName = new HashMap<>();
-  private final List<Meter> meters = new ArrayList<>();
+  private final RegistryMeters meters;
 
   /** Micrometer's function meters hold their object weakly; this reference keeps them alive. */
   private final Readings readings;
 
   Binding(MeterRegistry registry, Readings readings, Tags constantTags) {
     this.registry = registry;
+    this.meters = RegistryMeters.acquire(registry);
     this.readings = readings;
     this.constantTags = constantTags;
     constantTags.forEach(tag -> constantKeys.add(tag.getKey()));
@@ -65,11 +68,12 @@ final class Binding {
         }
       }
     }
+    meters.registerPending();
   }
 
+  /** Ends this binding. */
   void removeMeters() {
-    meters.forEach(registry::remove);
-    meters.clear();
+    meters.release(this);
   }
 
   private void register(Metric metric, Labels labels) {
@@ -81,29 +85,16 @@ final class Binding {
     if (metric.kind() == Kind.COUNTER) {
       counter(metric, name, tags, metric.unit(), sum);
     } else if (metric.kind() == Kind.GAUGE && time) {
-      meters.add(
-          TimeGauge.builder(claim(name, metric), readings, NANOSECONDS, sum)
-              .description(help)
-              .tags(tags)
-              .register(registry));
+      var gauge = TimeGauge.builder(name, readings, NANOSECONDS, sum).description(help);
+      add(metric, name, tags, all -> gauge.tags(all).register(registry));
     } else if (metric.kind() == Kind.GAUGE) {
-      meters.add(
-          Gauge.builder(claim(name, metric), readings, sum)
-              .description(help)
-              .baseUnit(baseUnit(metric.unit()))
-              .tags(tags)
-              .register(registry));
+      var gauge =
+          Gauge.builder(name, readings, sum).description(help).baseUnit(baseUnit(metric.unit()));
+      add(metric, name, tags, all -> gauge.tags(all).register(registry));
     } else if (time) {
-      meters.add(
-          FunctionTimer.builder(
-                  claim(name, metric),
-                  readings,
-                  from -> from.read(metric.name(), labels).count(),
-                  sum,
-                  NANOSECONDS)
-              .description(help)
-              .tags(tags)
-              .register(registry));
+      ToLongFunction<Readings> count = from -> from.read(metric.name(), labels).count();
+      var timer = FunctionTimer.builder(name, readings, count, sum, NANOSECONDS).description(help);
+      add(metric, name, tags, all -> timer.tags(all).register(registry));
     } else {
       // Micrometer has no function form of a distribution summary.
       ToDoubleFunction<Readings> count = from -> (double) from.read(metric.name(), labels).count();
@@ -114,34 +105,37 @@ final class Binding {
 
   private void counter(
       Metric metric, String name, Tags tags, Unit unit, ToDoubleFunction<Readings> value) {
-    meters.add(
+    var counter =
         FunctionCounter.builder(
-                claim(name, metric),
-                readings,
-                from -> PrometheusNames.inBaseUnit(unit, value.applyAsDouble(from)))
+                name, readings, from -> PrometheusNames.inBaseUnit(unit, value.applyAsDouble(from)))
             .description(metric.help())
-            .baseUnit(baseUnit(unit))
-            .tags(tags)
-            .register(registry));
+            .baseUnit(baseUnit(unit));
+    add(metric, name, tags, all -> counter.tags(all).register(registry));
   }
 
-  /** A registry would silently hand back the first statistic's meter. */
-  private String claim(String meterName, Metric metric) {
-    String holder = statisticByMeterName.putIfAbsent(meterName, metric.name());
+  private void add(Metric metric, String name, Tags tags, Function<Tags, Meter> register) {
+    // A registry would silently hand back the first statistic's meter.
+    String holder = statisticByMeterName.putIfAbsent(name, metric.name());
     if (holder != null && !holder.equals(metric.name())) {
       throw new IllegalArgumentException(
-          meterName + " belongs to statistic \"" + holder + "\"; rename one");
+          name + " belongs to statistic \"" + holder + "\"; rename one");
     }
-    return meterName;
+    meters.add(this, name, tags, register);
   }
 
   private Tags tags(Labels labels) {
     Tags tags = constantTags;
     for (Map.Entry<String, String> label : labels.asMap().entrySet()) {
       String key = label.getKey();
-      tags = tags.and(constantKeys.contains(key) ? "exported_" + key : key, label.getValue());
+      tags = tags.and(isTaken(key) ? PREFIX + key : key, label.getValue());
     }
     return tags;
+  }
+
+  /** Keys that already have the prefix move along too, so that no two end up the same. */
+  private boolean isTaken(String key) {
+    return constantKeys.contains(key)
+        || (key.startsWith(PREFIX) && isTaken(key.substring(PREFIX.length())));
   }
 
   /** The exported name without a unit, which each registry adds in its own way, and with dots. */

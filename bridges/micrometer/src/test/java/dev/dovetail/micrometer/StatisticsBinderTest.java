@@ -65,8 +65,8 @@ class StatisticsBinderTest {
 
     assertThat(prometheus.scrape().lines())
         .contains(
-            "dovetail_sent_bytes_total{peer=\"1\",rank=\"3\"} 4096.0",
-            "dovetail_sent_bytes_total{overflow=\"true\",rank=\"3\"} 9.0",
+            "dovetail_sent_bytes_total{overflow=\"\",peer=\"1\",rank=\"3\"} 4096.0",
+            "dovetail_sent_bytes_total{overflow=\"true\",peer=\"\",rank=\"3\"} 9.0",
             "dovetail_busy_seconds_total{rank=\"3\"} 1.5",
             "dovetail_age_seconds{rank=\"3\"} 0.25",
             "dovetail_query_seconds_sum{rank=\"3\"} 3.0",
