@@ -1,6 +1,7 @@
 package dev.dovetail.prometheus;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dovetail.stats.Kind;
 import dev.dovetail.stats.Labels;
@@ -31,10 +32,22 @@ final class Exposition implements Sources.Visitor {
     this.out = out;
   }
 
-  /** Replaces the contents of {@code out}. */
-  static void write(Sources sources, Format format, TextBuffer out) {
+  /**
+   * Replaces the contents of {@code out}.
+   *
+   * @param running as {@link RunningRanks#read} gives it
+   */
+  static void write(Sources sources, Map<String, Boolean> running, Format format, TextBuffer out) {
     out.clear();
     sources.visit(new Exposition(format, out));
+    if (!running.isEmpty()) {
+      out.add(Family.RANK_RUNNING.header(format));
+    }
+    running.forEach(
+        (labels, runs) -> {
+          out.add(Family.RANK_RUNNING.exposedText).add(labels.getBytes(UTF_8)).add(LABEL_END);
+          out.addInteger(runs ? 1 : 0).add('\n');
+        });
     if (format == Format.OPEN_METRICS) {
       out.add(EOF);
     }

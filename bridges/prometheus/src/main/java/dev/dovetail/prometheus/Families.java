@@ -43,14 +43,19 @@ final class Families {
       return null;
     }
     List<String> names = PrometheusNames.claimed(metric);
+    for (Family own : Family.OF_EXPORT) {
+      if (names.contains(own.name)) {
+        return refuse(metric, "the export's own " + own.name);
+      }
+    }
     Family known = byStatistic.get(metric.name());
     if (known != null && !known.fits(metric)) {
-      return refuse(metric, known.metric);
+      return refuse(metric, "another rank's " + describe(known.metric));
     }
     for (String name : names) {
       Metric holder = holders.get(name);
       if (holder != null && !holder.name().equals(metric.name())) {
-        return refuse(metric, holder);
+        return refuse(metric, "another rank's " + describe(holder));
       }
     }
     names.forEach(name -> holders.put(name, metric));
@@ -59,14 +64,14 @@ final class Families {
     return family;
   }
 
-  private @Nullable Family refuse(Metric metric, Metric holder) {
+  private @Nullable Family refuse(Metric metric, String holder) {
     refused.add(metric);
     LOG.log(
         Level.WARNING,
         "statistic "
             + describe(metric)
-            + " is not exported: it collides with another rank's "
-            + describe(holder)
+            + " is not exported: it collides with "
+            + holder
             + "; rename one");
     return null;
   }

@@ -31,18 +31,22 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PrometheusEndpoint implements AutoCloseable {
   private final Labels constantLabels;
+  private final RunningRanks running = new RunningRanks();
+  private final FinalScrape finalScrape;
   private final Server server;
   private volatile Sources sources = new Sources(List.of());
   private boolean closed;
 
   private PrometheusEndpoint(Builder builder) throws IOException {
     constantLabels = builder.labels;
+    finalScrape = new FinalScrape(builder.requestTimeout);
     server =
         Server.start(
             new InetSocketAddress(InetAddress.getByName(builder.host), builder.port),
             builder.requestTimeout,
             builder.maxConnections,
-            new Routes(() -> sources, builder.page, builder.maxConnections / 2));
+            new Routes(
+                () -> sources, running, finalScrape, builder.page, builder.maxConnections / 2));
   }
 
   /**
@@ -92,6 +96,7 @@ public final class PrometheusEndpoint implements AutoCloseable {
     }
     change(sources.with(source));
     if (source.engine != null) {
+      running.add(source);
       Targets.announce(source.engine, server.address());
     }
   }
@@ -101,9 +106,18 @@ public final class PrometheusEndpoint implements AutoCloseable {
     change(sources.without(source -> source.statistics == statistics));
   }
 
-  /** Frees the port and the threads. Closing again does nothing. */
+  /**
+   * Frees the port and the threads. Closing again does nothing.
+   *
+   * <p>If a Prometheus server is scraping an engine here, this first waits for its next scrape, so
+   * that it sees the last values and a clean end. The wait lasts at most the {@linkplain
+   * Builder#requestTimeout request timeout}, and an interrupt ends it.
+   */
   @Override
   public synchronized void close() {
+    if (!closed && !running.isEmpty()) {
+      finalScrape.await();
+    }
     server.close();
     closed = true;
     change(new Sources(List.of()));
@@ -175,7 +189,10 @@ public final class PrometheusEndpoint implements AutoCloseable {
       return this;
     }
 
-    /** Sets how long a client has to ask and to take the whole answer. The default is 30 s. */
+    /**
+     * Sets how long a client has to ask and to take the whole answer, and how long closing waits
+     * for a final scrape. The default is 30 s.
+     */
     public Builder requestTimeout(Duration timeout) {
       if (timeout.isNegative() || timeout.isZero() || timeout.compareTo(MAX_TIMEOUT) > 0) {
         throw new IllegalArgumentException(

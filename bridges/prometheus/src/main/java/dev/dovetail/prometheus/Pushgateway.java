@@ -29,11 +29,11 @@ public final class Pushgateway {
   private static final Duration MAX_TIMEOUT = Duration.ofHours(1);
   private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_-]+");
 
-  private final URI gateway;
+  private final GatewayAddress gateway;
   private final Labels labels;
   private final Duration timeout;
 
-  private Pushgateway(URI gateway, Labels labels, Duration timeout) {
+  private Pushgateway(GatewayAddress gateway, Labels labels, Duration timeout) {
     this.gateway = gateway;
     this.labels = labels;
     this.timeout = timeout;
@@ -46,20 +46,11 @@ public final class Pushgateway {
    *     user:password@} for basic authentication
    */
   public static Pushgateway to(URI gateway, String job) {
-    String scheme = gateway.getScheme();
-    if (!("http".equalsIgnoreCase(scheme) || "https".equalsIgnoreCase(scheme))
-        || gateway.getHost() == null
-        || gateway.getPort() > 65_535
-        || gateway.getRawQuery() != null
-        || gateway.getRawFragment() != null) {
-      // The address is not repeated, since it may hold a password.
-      throw new IllegalArgumentException(
-          "a Pushgateway's address looks like http://HOST:PORT or https://HOST:PORT/PREFIX");
-    }
+    GatewayAddress address = new GatewayAddress(gateway);
     if (job.isEmpty()) {
       throw new IllegalArgumentException("a Pushgateway needs a job name");
     }
-    return new Pushgateway(gateway, Labels.of(JOB, job), Duration.ofSeconds(10));
+    return new Pushgateway(address, Labels.of(JOB, job), Duration.ofSeconds(10));
   }
 
   /** Returns a copy with one more label on every series and in the group's key. */
@@ -81,21 +72,24 @@ public final class Pushgateway {
 
   /** Pushes an engine's statistics, also after it has failed or closed. Returns true if taken. */
   public boolean push(Engine engine) {
-    return push(engine.statistics(), engine.rank());
+    return push(Source.of(engine, labels));
   }
 
   /** Pushes statistics under a rank. Returns true if the gateway took them. */
   public boolean push(Statistics statistics, int rank) {
-    Source source = Source.of(statistics, rank, labels);
+    return push(Source.of(statistics, rank, labels));
+  }
+
+  private boolean push(Source source) {
     TextBuffer text = new TextBuffer();
-    Exposition.write(new Sources(List.of(source)), Format.TEXT, text);
+    Exposition.write(new Sources(List.of(source)), Map.of(), Format.TEXT, text);
     try {
-      Put.send(URI.create(base() + group(source)), headers(), text.contents(), timeout);
+      Put.send(URI.create(gateway.base + group(source)), headers(), text.contents(), timeout);
       return true;
     } catch (IOException e) {
-      warn(rank, e.toString());
+      warn(source.rank, e.toString());
     } catch (InterruptedException e) {
-      warn(rank, "the thread was interrupted");
+      warn(source.rank, "the thread was interrupted");
       Thread.currentThread().interrupt();
     }
     return false;
@@ -104,14 +98,7 @@ public final class Pushgateway {
   private void warn(int rank, String reason) {
     LOG.log(
         Level.WARNING,
-        "the statistics of rank " + rank + " were not pushed to " + base() + ": " + reason);
-  }
-
-  /** The address without credentials. */
-  private String base() {
-    String port = gateway.getPort() < 0 ? "" : ":" + gateway.getPort();
-    String prefix = gateway.getRawPath().replaceAll("/+$", "");
-    return gateway.getScheme() + "://" + gateway.getHost() + port + prefix;
+        "the statistics of rank " + rank + " were not pushed to " + gateway.base + ": " + reason);
   }
 
   private static String group(Source source) {
@@ -132,10 +119,8 @@ public final class Pushgateway {
   private Map<String, String> headers() {
     Map<String, String> headers = new HashMap<>();
     headers.put("Content-Type", Format.TEXT.contentType);
-    String user = gateway.getUserInfo();
-    if (user != null) {
-      String encoded = Base64.getEncoder().encodeToString(user.getBytes(UTF_8));
-      headers.put("Authorization", "Basic " + encoded);
+    if (gateway.authorization != null) {
+      headers.put("Authorization", gateway.authorization);
     }
     return headers;
   }

@@ -35,6 +35,8 @@ final class Routes implements Handler {
       """;
 
   private final Supplier<Sources> sources;
+  private final RunningRanks running;
+  private final FinalScrape finalScrape;
   private final @Nullable Function<List<RankReport>, String> page;
 
   /** A slow renderer must not be able to take up all the connections. */
@@ -45,9 +47,13 @@ final class Routes implements Handler {
 
   Routes(
       Supplier<Sources> sources,
+      RunningRanks running,
+      FinalScrape finalScrape,
       @Nullable Function<List<RankReport>, String> page,
       int maxRenderers) {
     this.sources = sources;
+    this.running = running;
+    this.finalScrape = finalScrape;
     this.page = page;
     this.renderers = new Semaphore(maxRenderers);
   }
@@ -56,7 +62,7 @@ final class Routes implements Handler {
   public void handle(Request request, Reply reply) throws IOException {
     Sources now = sources.get();
     switch (request.path()) {
-      case "/metrics" -> metrics(now, format(request), reply);
+      case "/metrics" -> metrics(now, request, reply);
       case "/audit" -> json(now, Documents.audit(now.all()), reply);
       case "/flight" -> json(now, Documents.flight(now.all()), reply);
       case "/targets" -> json(now, Documents.targets(now.all()), reply);
@@ -82,16 +88,22 @@ final class Routes implements Handler {
         : Format.TEXT;
   }
 
-  private void metrics(Sources now, Format format, Reply reply) throws IOException {
+  private void metrics(Sources now, Request request, Reply reply) throws IOException {
+    finalScrape.recordStart(request);
+    boolean isFinal = finalScrape.hasBegun();
+    Format format = format(request);
     TextBuffer buffer = spare.getAndSet(null);
     if (buffer == null) {
       buffer = new TextBuffer();
     }
     try {
-      Exposition.write(now, format, buffer);
+      Exposition.write(now, running.read(now, isFinal), format, buffer);
       reply.ok(format.contentType, buffer.contents());
     } finally {
       spare.set(buffer);
+    }
+    if (isFinal) {
+      finalScrape.recordFinal(request);
     }
   }
 

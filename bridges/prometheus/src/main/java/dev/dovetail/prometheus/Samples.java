@@ -9,8 +9,10 @@ import io.prometheus.client.Collector;
 import io.prometheus.client.Collector.MetricFamilySamples;
 import io.prometheus.client.Collector.MetricFamilySamples.Sample;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Builds one scrape as simpleclient's objects, with the same series that the endpoint writes. */
@@ -25,12 +27,33 @@ final class Samples implements Sources.Visitor {
     sources.visit(visitor);
     List<MetricFamilySamples> all = new ArrayList<>();
     for (int i = 0; i < visitor.families.size(); i++) {
-      Family family = visitor.families.get(i);
-      all.add(
-          new MetricFamilySamples(
-              family.name, family.unit, type(family), family.help, visitor.samples.get(i)));
+      all.add(convert(visitor.families.get(i), visitor.samples.get(i)));
     }
     return all;
+  }
+
+  /**
+   * Returns the given families and the sources' others, without samples. No name occurs twice,
+   * since simpleclient would refuse the collector.
+   */
+  static List<MetricFamilySamples> describe(List<Family> always, Sources sources) {
+    Samples visitor = new Samples();
+    always.forEach(visitor::family);
+    sources.visit(visitor);
+    Set<String> claimed = new HashSet<>();
+    List<MetricFamilySamples> all = new ArrayList<>();
+    for (Family family : visitor.families) {
+      List<String> names = PrometheusNames.claimed(family.metric);
+      if (names.stream().noneMatch(claimed::contains)) {
+        claimed.addAll(names);
+        all.add(convert(family, List.of()));
+      }
+    }
+    return all;
+  }
+
+  private static MetricFamilySamples convert(Family family, List<Sample> samples) {
+    return new MetricFamilySamples(family.name, family.unit, type(family), family.help, samples);
   }
 
   private static Collector.Type type(Family family) {

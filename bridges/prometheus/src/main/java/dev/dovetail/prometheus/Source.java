@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's statistics, and the labels that all its series carry. Any thread may use it. */
@@ -15,6 +16,11 @@ final class Source {
   static final String RANK = "rank";
   private static final String PREFIX = "exported_";
   private static final List<String> RESERVED = List.of(RANK, "le", "overflow");
+
+  /**
+   * Identity hashes repeat from one JVM to the next. With these 21 bits an id still fits a double.
+   */
+  private static final long ID_PREFIX = ThreadLocalRandom.current().nextLong(1 << 21) << 32;
 
   final Statistics statistics;
   final @Nullable Engine engine;
@@ -83,6 +89,11 @@ final class Source {
       labelTexts.put(series, text);
     }
     return text;
+  }
+
+  /** The value of {@link Family#STATISTICS_ID}. */
+  long statisticsId() {
+    return ID_PREFIX | Integer.toUnsignedLong(System.identityHashCode(statistics));
   }
 
   boolean isOver() {

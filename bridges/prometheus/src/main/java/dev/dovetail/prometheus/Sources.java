@@ -3,6 +3,7 @@ package dev.dovetail.prometheus;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Snapshot;
 import dev.dovetail.stats.Summary;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -67,6 +68,19 @@ final class Sources {
           visitStatistic(name, first, snapshots, visitor);
         }
       }
+    }
+    visitIds(visitor);
+  }
+
+  private void visitIds(Visitor visitor) {
+    List<Source> withEngine = all.stream().filter(source -> source.engine != null).toList();
+    if (!withEngine.isEmpty()) {
+      visitor.family(Family.STATISTICS_ID);
+    }
+    for (Source source : withEngine) {
+      long id = source.statisticsId();
+      Summary level = Summary.of(1, BigInteger.valueOf(id), id, id, Map.of());
+      visitor.series(Family.STATISTICS_ID, source, Map.of(Labels.none(), level));
     }
   }
 

@@ -3,16 +3,19 @@ package dev.dovetail.prometheus;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Statistics;
+import dev.dovetail.stats.internal.BuiltIns;
 import io.prometheus.client.Collector;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
  * A simpleclient collector of lifetime values, for a registry of your choice. It registers nowhere
  * by itself. Any thread may call any method.
  *
- * <p>Register one collector in a registry and attach every rank to it; two would repeat each
- * family. Attaching follows the rules of {@link PrometheusEndpoint}. simpleclient's values are
- * doubles, so sums past 2^53 are rounded.
+ * <p>Register one collector in a registry and attach every rank to it. A second would repeat each
+ * family, so the registry refuses it with an {@link IllegalArgumentException}. Attaching follows
+ * the rules of {@link PrometheusEndpoint}. simpleclient's values are doubles, so sums past 2^53 are
+ * rounded.
  */
 public final class StatisticsCollector extends Collector implements Collector.Describable {
   private volatile Sources sources = new Sources(List.of());
@@ -49,9 +52,14 @@ public final class StatisticsCollector extends Collector implements Collector.De
     return Samples.of(sources);
   }
 
-  /** Claims no names, because statistics can be registered at any time. */
+  /**
+   * Claims the names of all built-in statistics, which a second collector then cannot have, and of
+   * the others that exist now. A registry that filters by name asks only collectors with a match.
+   */
   @Override
   public List<MetricFamilySamples> describe() {
-    return List.of();
+    List<Family> families = new ArrayList<>(List.of(Family.STATISTICS_ID));
+    BuiltIns.all().forEach(metric -> families.add(new Family(metric)));
+    return Samples.describe(families, sources);
   }
 }

@@ -1,14 +1,28 @@
-# increase() cannot see the value with which a series begins. So the rules on rare events also
-# match a counter that is above zero and did not exist five minutes ago.
+# The rules assume a scrape at least every 30 s.
+#
+# A missed scrape ends a series until the next one, so values are read with last_over_time().
+# increase() sees neither a counter's first value nor a rise during a long gap. So the rules on rare
+# events also match a counter above zero, unless the same run had that value five minutes ago.
+# A Pushgateway repeats a job's last levels for ever, so the rules on levels skip old pushes.
 groups:
   - name: dovetail
     rules:
+      # Ranks whose counters come from another run than five minutes ago. Statistics that were
+      # pushed without an engine have no id, so there each push counts as a run.
+      - record: dovetail:new_run
+        expr: |
+          last_over_time(dovetail_statistics_id[5m]) != last_over_time(dovetail_statistics_id[1h] offset 5m)
+          or
+          last_over_time(push_time_seconds[5m]) != last_over_time(push_time_seconds[1h] offset 5m)
+          unless last_over_time(dovetail_statistics_id[5m])
+
       - alert: DovetailOperationStuck
         expr: |
-          dovetail_oldest_operation_age_seconds > 120
+          last_over_time(dovetail_oldest_operation_age_seconds[2m]) > 120
           unless ignoring (peer, overflow) rate(dovetail_peer_send_bytes_total[2m]) > 0
           unless ignoring (peer, overflow) rate(dovetail_peer_recv_bytes_total[2m]) > 0
           unless rate(dovetail_shuffle_payload_local_bytes_sum[2m]) > 0
+          unless time() - last_over_time(push_time_seconds[2m]) > 60
         for: 1m
         labels:
           severity: warning
@@ -21,7 +35,12 @@ groups:
           sum without (outcome) (
             increase(dovetail_operations_total{outcome="failed"}[5m]) > 0
             or
-            (dovetail_operations_total{outcome="failed"} > 0 unless dovetail_operations_total offset 5m)
+            last_over_time(dovetail_operations_total{outcome="failed"}[5m]) > 0
+            unless (
+              last_over_time(dovetail_operations_total{outcome="failed"}[5m])
+              == last_over_time(dovetail_operations_total{outcome="failed"}[1h] offset 5m)
+              unless ignoring (kind, outcome) dovetail:new_run
+            )
           )
         labels:
           severity: warning
@@ -33,18 +52,41 @@ groups:
         expr: |
           increase(dovetail_peers_lost_total[5m]) > 0
           or
-          (dovetail_peers_lost_total > 0 unless dovetail_peers_lost_total offset 5m)
+          last_over_time(dovetail_peers_lost_total[5m]) > 0
+          unless (
+            last_over_time(dovetail_peers_lost_total[5m])
+            == last_over_time(dovetail_peers_lost_total[1h] offset 5m)
+            unless dovetail:new_run
+          )
         labels:
           severity: critical
         annotations:
           summary: Rank {{ $labels.rank }} lost a peer
           description: http://{{ $labels.instance }}/flight names the peer. The survivors need a new engine.
 
+      # A rank that ends cleanly shows 0 in its last scrape. One that was only detached leaves a
+      # target that is still up.
+      - alert: DovetailRankVanished
+        expr: |
+          last_over_time(dovetail_rank_running[15m]) == 1
+          unless dovetail_rank_running
+          unless on (cluster, namespace, job, instance) up == 1
+        for: 2m
+        labels:
+          severity: critical
+        annotations:
+          summary: Rank {{ $labels.rank }} stopped answering while it was running
+          description: The process at {{ $labels.instance }} was killed, hangs or cannot be reached.
+
       - alert: DovetailMemoryPressure
         expr: |
-          dovetail_memory_used_bytes / dovetail_memory_limit_bytes > 0.8
-          or
-          sum without (stage) (rate(dovetail_memory_wait_seconds_sum[2m])) > 0.25
+          (
+            (last_over_time(dovetail_memory_used_bytes[2m]) + last_over_time(dovetail_memory_reserved_bytes[2m]))
+            / last_over_time(dovetail_memory_limit_bytes[2m]) > 0.8
+            or
+            sum without (stage) (rate(dovetail_memory_wait_seconds_sum[2m])) > 0.25
+          )
+          unless time() - last_over_time(push_time_seconds[2m]) > 60
         for: 5m
         labels:
           severity: warning
@@ -53,16 +95,19 @@ groups:
           description: Raise the memory limit, or release extracted chunks sooner.
 
       - alert: DovetailMoreThanOneStatistics
-        expr: dovetail_statistics_instances > 1
+        expr: |
+          last_over_time(dovetail_statistics_instances[2m]) > 1
+          unless time() - last_over_time(push_time_seconds[2m]) > 300
         labels:
           severity: critical
         annotations:
           summary: Rank {{ $labels.rank }} records into {{ $value }} Statistics objects
           description: Its figures are incomplete. http://{{ $labels.instance }}/audit shows the stray component.
 
-      # "peer" is the rank at fault, whichever rank reports it.
+      # "peer" is the rank at fault, whichever rank reports it. If other labels than cluster,
+      # namespace and job tell your jobs apart, add them to the list.
       - alert: DovetailRankSlowsTheJob
-        expr: sum without (instance, rank) (rate(dovetail_verdict_blame_seconds_total[5m])) > 0.1
+        expr: sum by (cluster, namespace, job, peer, cause) (rate(dovetail_verdict_blame_seconds_total[5m])) > 0.1
         for: 5m
         labels:
           severity: warning

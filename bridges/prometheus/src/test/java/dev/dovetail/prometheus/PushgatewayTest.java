@@ -18,11 +18,14 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class PushgatewayTest {
   private final Statistics statistics = Statistics.create();
@@ -132,11 +135,70 @@ class PushgatewayTest {
   }
 
   @Test
+  void aHostWithAnUnderscoreIsPushedTo(@TempDir Path folder) throws Exception {
+    List<String> seen = new CopyOnWriteArrayList<>();
+    var server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          seen.add(exchange.getRequestURI().toString());
+          seen.add(exchange.getRequestHeaders().getFirst("Host"));
+          seen.add(exchange.getRequestHeaders().getFirst("Authorization"));
+          exchange.getRequestBody().readAllBytes();
+          exchange.sendResponseHeaders(200, -1);
+          exchange.close();
+        });
+    server.start();
+    String host = "push_gateway:" + server.getAddress().getPort();
+    // A JVM reads this property once, so the push needs one of its own.
+    Path hosts = Files.writeString(folder.resolve("hosts"), "127.0.0.1 push_gateway\n");
+    Process pusher =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Djdk.net.hosts.file=" + hosts,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Pusher.class.getName(),
+                "http://me:p%40s+s@" + host + "/in/")
+            .redirectErrorStream(true)
+            .start();
+    try {
+      String output = new String(pusher.getInputStream().readAllBytes(), UTF_8);
+
+      assertThat(pusher.waitFor()).as(output).isZero();
+      assertThat(seen).containsExactly("/in/metrics/job/j/rank/0", host, "Basic bWU6cEBzK3M=");
+    } finally {
+      pusher.destroyForcibly();
+      server.stop(0);
+    }
+  }
+
+  static final class Pusher {
+    private Pusher() {}
+
+    public static void main(String[] arguments) {
+      Pushgateway gateway = Pushgateway.to(URI.create(arguments[0]), "j").withTimeout(PATIENCE);
+      System.exit(gateway.push(Statistics.create(), 0) ? 0 : 1);
+    }
+  }
+
+  @Test
   void badSettingsAreRefusedAtOnce() {
     URI good = URI.create("http://127.0.0.1:9091");
 
     assertThatThrownBy(() -> Pushgateway.to(URI.create("localhost:9091"), "j"))
         .hasMessageContaining("http://HOST:PORT");
+    for (String bad :
+        List.of(
+            "http://a_b:x",
+            "http://a_b:70000",
+            "http://a_b?q",
+            "http:a_b",
+            "http:///a",
+            "http://me:p@ss@a_b")) {
+      assertThatThrownBy(() -> Pushgateway.to(URI.create(bad), "j"), bad)
+          .hasMessageContaining("http://HOST:PORT");
+    }
     assertThatThrownBy(() -> Pushgateway.to(good, "")).hasMessageContaining("job name");
     assertThatThrownBy(() -> Pushgateway.to(good, "j").withLabel("job", "k"))
         .hasMessageContaining("\"job\"");

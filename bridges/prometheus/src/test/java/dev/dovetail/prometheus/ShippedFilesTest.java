@@ -2,12 +2,12 @@ package dev.dovetail.prometheus;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dovetail.stats.Metric;
-import dev.dovetail.stats.internal.Catalogue;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.dovetail.stats.internal.BuiltIns;
 import dev.dovetail.stats.internal.PrometheusNames;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,16 +44,56 @@ class ShippedFilesTest {
   }
 
   @Test
-  void rulesAndDashboardUseOnlyNamesOfTheCatalogue() throws Exception {
+  void rulesAndDashboardUseOnlyExportedNames() throws Exception {
     List<String> exported = new ArrayList<>();
-    for (Field field : Catalogue.class.getFields()) {
-      if (field.get(null) instanceof Metric metric) {
-        exported.addAll(PrometheusNames.claimed(metric));
-      }
-    }
+    BuiltIns.all().forEach(metric -> exported.addAll(PrometheusNames.claimed(metric)));
+    Family.OF_EXPORT.forEach(family -> exported.add(family.name));
 
     assertThat(matches("(dovetail_\\w+)", "alerts.yml")).isNotEmpty().isSubsetOf(exported);
     assertThat(matches("(dovetail_\\w+)", "dashboard.json")).isNotEmpty().isSubsetOf(exported);
+  }
+
+  @Test
+  void panelsSurviveAMissedScrapeAndKeepJobsApart() throws Exception {
+    String tests =
+        """
+        tests:
+          - interval: 30s
+            input_series:
+              - {series: 'dovetail_statistics_instances{job="a",rank="0"}', values: 1x19 stale}
+              - {series: 'dovetail_peers_lost_total{job="a",rank="0"}', values: 0 1 stale}
+              - {series: 'dovetail_gc_pause_seconds_sum{job="a",pod="p",rank="0"}', values: 0+15x20}
+              - {series: 'dovetail_gc_pause_seconds_sum{job="b",pod="q",rank="0"}', values: 0+15x20}
+            promql_expr_test:
+              - {expr: '%s', eval_time: 10m, exp_samples: [{labels: '{}', value: 1}]}
+              - {expr: '%s', eval_time: 10m, exp_samples: [{labels: '{}', value: 1}]}
+              - expr: '%s'
+                eval_time: 10m
+                exp_samples:
+                  - {labels: '{job="a",rank="0"}', value: 0.5}
+                  - {labels: '{job="b",rank="0"}', value: 0.5}
+        """
+            .formatted(query("Ranks"), query("Peers lost"), query("Garbage collection"));
+
+    Promtool.run("", "test", "rules", Files.writeString(folder.resolve("t.yml"), tests).toString());
+    assertThat(matches("expr.*(dovetail_\\w+)\\{[^}]*}\\)", "dashboard.json"))
+        .as("panels that read only the latest scrape")
+        .isEmpty();
+  }
+
+  private String query(String title) throws IOException {
+    for (JsonNode panel :
+        new ObjectMapper().readTree(folder.resolve("dashboard.json").toFile()).get("panels")) {
+      if (panel.get("title").asText().equals(title)) {
+        return panel
+            .at("/targets/0/expr")
+            .asText()
+            .replaceAll("\\$job|\\$rank", ".*")
+            .replace("$__rate_interval", "2m")
+            .replace("$__range", "30m");
+      }
+    }
+    throw new AssertionError("no panel is called " + title);
   }
 
   private List<String> matches(String pattern, String file) throws IOException {

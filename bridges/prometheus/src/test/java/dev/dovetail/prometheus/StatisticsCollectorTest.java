@@ -2,6 +2,7 @@ package dev.dovetail.prometheus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Metric;
@@ -17,7 +18,9 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -55,6 +58,46 @@ class StatisticsCollectorTest {
 
     assertThat(samples(text.toString())).isEqualTo(endpointSamples());
     Promtool.accepts(text.toString());
+  }
+
+  @Test
+  void aSecondCollectorInOneRegistryIsRefused() {
+    CollectorRegistry registry = new CollectorRegistry();
+    new StatisticsCollector().register(registry);
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> registry.register(new StatisticsCollector()))
+        .withMessageContaining("already in use by another Collector of type StatisticsCollector");
+    assertThatIllegalArgumentException().isThrownBy(() -> collector.register(registry));
+  }
+
+  @Test
+  void aFilteredScrapeFindsBuiltInStatisticsAndThoseThatExistedAtRegistration() {
+    CollectorRegistry registry = new CollectorRegistry();
+    registry.register(collector);
+    first.add("peers-lost", Unit.COUNT, 1);
+
+    for (String name : Set.of("dovetail_depth", "dovetail_peers_lost_total")) {
+      assertThat(Collections.list(registry.filteredMetricFamilySamples(Set.of(name))))
+          .flatMap(family -> family.samples)
+          .extracting("name")
+          .containsExactly(name);
+    }
+  }
+
+  @Test
+  void twoCollectorsInTheNewerClientGiveEachFamilyOnce() throws Exception {
+    StatisticsCollector another = new StatisticsCollector();
+    another.attach(first, 7, Labels.none());
+    PrometheusRegistry registry = new PrometheusRegistry();
+    registry.register(new NativeCollector(collector));
+    registry.register(new NativeCollector(another));
+    var text = new ByteArrayOutputStream();
+    PrometheusTextFormatWriter.create().write(text, registry.scrape());
+
+    assertThat(text.toString(UTF_8))
+        .containsOnlyOnce("# TYPE dovetail_depth ")
+        .contains("dovetail_depth{rank=\"0\"}", "dovetail_depth{rank=\"7\"}");
   }
 
   @Test

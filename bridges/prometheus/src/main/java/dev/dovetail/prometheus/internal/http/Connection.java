@@ -51,7 +51,7 @@ final class Connection {
     OutputStream out = socket.getOutputStream();
     Request request;
     try {
-      request = Request.read(socket.getInputStream());
+      request = Request.read(socket.getInetAddress(), socket.getInputStream());
     } catch (ProtocolException e) {
       new Reply(out, false, false).refuse(Status.BAD_REQUEST, String.valueOf(e.getMessage()));
       return;

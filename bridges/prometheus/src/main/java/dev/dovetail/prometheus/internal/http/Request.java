@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
 import java.net.ProtocolException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -12,8 +13,8 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 
-/** The head of an HTTP/1 request. Header names are in lower case. */
-public record Request(String method, String path, Map<String, String> headers) {
+/** The head of an HTTP/1 request, and who sent it. Header names are in lower case. */
+public record Request(InetAddress client, String method, String path, Map<String, String> headers) {
   private static final int MAX_HEAD_BYTES = 16 * 1024;
 
   /** Returns the highest {@code q} with which a header such as Accept lists a value, or 0. */
@@ -47,7 +48,7 @@ public record Request(String method, String path, Map<String, String> headers) {
    *
    * @throws ProtocolException if the bytes are not such a head, or too many
    */
-  static Request read(InputStream in) throws IOException {
+  static Request read(InetAddress client, InputStream in) throws IOException {
     byte[] head = new byte[MAX_HEAD_BYTES];
     int size = 0;
     int lineEnds = 0;
@@ -59,7 +60,7 @@ public record Request(String method, String path, Map<String, String> headers) {
       for (int end = size + read; size < end; size++) {
         if (head[size] == '\n') {
           if (++lineEnds == 2) {
-            return parse(new String(head, 0, size, ISO_8859_1));
+            return parse(client, new String(head, 0, size, ISO_8859_1));
           }
         } else if (head[size] != '\r') {
           lineEnds = 0;
@@ -69,7 +70,7 @@ public record Request(String method, String path, Map<String, String> headers) {
     throw new ProtocolException("the request's head is longer than " + MAX_HEAD_BYTES + " bytes");
   }
 
-  private static Request parse(String head) throws ProtocolException {
+  private static Request parse(InetAddress client, String head) throws ProtocolException {
     String[] lines = head.split("\n", -1);
     String[] start = lines[0].strip().split(" ", -1);
     if (start.length != 3 || !start[2].startsWith("HTTP/1.")) {
@@ -83,7 +84,7 @@ public record Request(String method, String path, Map<String, String> headers) {
         headers.merge(name, lines[i].substring(colon + 1).strip(), (a, b) -> a + "," + b);
       }
     }
-    return new Request(start[0], path(start[1]), headers);
+    return new Request(client, start[0], path(start[1]), headers);
   }
 
   private static String path(String target) throws ProtocolException {

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** A real Prometheus with the shipped configuration and rules, but shorter intervals. */
 final class Prometheus implements AutoCloseable {
@@ -24,11 +25,16 @@ final class Prometheus implements AutoCloseable {
   private final Running process;
 
   Prometheus(Path folder, int portOfRankZero) throws IOException {
+    this(folder, portOfRankZero, text -> text);
+  }
+
+  /** Changes the text of the configuration and of the rules with {@code edit}. */
+  Prometheus(Path folder, int portOfRankZero, UnaryOperator<String> edit) throws IOException {
     port = Loopback.freePort();
-    Files.writeString(folder.resolve("alerts.yml"), shipped("alerts.yml"));
+    Files.writeString(folder.resolve("alerts.yml"), edit.apply(shipped("alerts.yml")));
     Files.writeString(
         folder.resolve("prometheus.yml"),
-        shipped("prometheus.yml")
+        edit.apply(shipped("prometheus.yml"))
             .replace(":9400/", ":" + portOfRankZero + "/")
             .replace("interval: 5s", "interval: 1s"));
     process =

@@ -95,7 +95,8 @@ class PrometheusServerTest {
           template
               .replace("$job", "dovetail")
               .replace("$rank", ".*")
-              .replace("$__rate_interval", "10m");
+              .replace("$__rate_interval", "10m")
+              .replace("$__range", "10m");
       await()
           .atMost(Running.PATIENCE)
           .untilAsserted(
