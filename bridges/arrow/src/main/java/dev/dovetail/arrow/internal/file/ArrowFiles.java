@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import java.util.stream.Stream;
@@ -54,6 +55,18 @@ public final class ArrowFiles {
     } catch (IllegalArgumentException e) {
       throw ArrowInputException.refused(files.get(0), e);
     }
+  }
+
+  /**
+   * Returns the names of one file's columns.
+   *
+   * @throws ArrowInputException if it is damaged
+   */
+  public static List<String> columns(Path file) throws IOException {
+    JvmFlag.require();
+    return IpcScanner.scan(file).schema().getFields().stream()
+        .map(field -> Objects.toString(field.getName(), ""))
+        .toList();
   }
 
   /** Returns the rows of all files. */

@@ -10,8 +10,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.ReadableByteChannel;
-import org.apache.arrow.flatbuf.BodyCompression;
-import org.apache.arrow.flatbuf.CompressionType;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,16 +29,15 @@ final class BatchBody {
   private final IpcSource source;
   private final long start;
   private final long size;
-  private final @Nullable BodyCompression compression;
+  private final Codec codec;
   private final Arena arena;
   private @Nullable Region whole;
 
-  BatchBody(
-      IpcSource source, IpcSource.Frame frame, @Nullable BodyCompression compression, Arena arena) {
+  BatchBody(IpcSource source, IpcSource.Frame frame, Codec codec, Arena arena) {
     this.source = source;
     this.start = frame.bodyOffset();
     this.size = frame.end() - start;
-    this.compression = compression;
+    this.codec = codec;
     this.arena = arena;
   }
 
@@ -51,8 +48,8 @@ final class BatchBody {
     if (length == 0) {
       return Region.EMPTY;
     }
-    if (compression != null) {
-      return compressed(compression.codec(), start + offset, length);
+    if (codec != Codec.NONE) {
+      return compressed(start + offset, length);
     }
     if (size > SMALL_BYTES) {
       return plain(start + offset, length);
@@ -69,10 +66,7 @@ final class BatchBody {
     return region;
   }
 
-  private Region compressed(byte codec, long offset, long length) throws IOException {
-    if (codec != CompressionType.LZ4_FRAME && codec != CompressionType.ZSTD) {
-      throw new IllegalArgumentException("it is compressed with neither LZ4 nor Zstandard");
-    }
+  private Region compressed(long offset, long length) throws IOException {
     if (length < Long.BYTES) {
       throw new IllegalArgumentException("a compressed buffer lacks its size");
     }
@@ -81,7 +75,7 @@ final class BatchBody {
     if (claimed == STORED || claimed == 0) {
       return plain(offset + Long.BYTES, claimed == 0 ? 0 : packed);
     }
-    boolean lz4 = codec == CompressionType.LZ4_FRAME;
+    boolean lz4 = codec == Codec.LZ4;
     if (claimed < 0 || claimed > packed * (lz4 ? MAX_LZ4_RATIO : MAX_ZSTD_RATIO)) {
       throw new IllegalArgumentException(packed + " compressed bytes claim to hold " + claimed);
     }

@@ -14,20 +14,33 @@ import org.apache.arrow.flatbuf.RecordBatch;
 
 /** Deals one message's flat lists of arrays and buffers out to the fields of a schema. */
 final class BatchDecoder {
+  /** Before Arrow 0.15, most writers listed this many empty buffers for an array of nulls. */
+  private static final int NULL_PLACEHOLDERS = 2;
+
   private final RecordBatch header;
+  private final List<Shape> shapes;
+  private final boolean nullsHavePlaceholders;
   private final BatchBody body;
   private final Function<Shape, Column> dictionaries;
   private int nodes;
   private int buffers;
   private int views;
 
-  BatchDecoder(RecordBatch header, BatchBody body, Function<Shape, Column> dictionaries) {
+  BatchDecoder(
+      RecordBatch header,
+      List<Shape> shapes,
+      BatchBody body,
+      Function<Shape, Column> dictionaries) {
     this.header = header;
+    this.shapes = shapes;
+    this.nullsHavePlaceholders =
+        header.variadicBufferCountsLength() == 0
+            && header.buffersLength() == buffersWithPlaceholders(shapes);
     this.body = body;
     this.dictionaries = dictionaries;
   }
 
-  List<Column> columns(List<Shape> shapes) throws IOException {
+  List<Column> columns() throws IOException {
     List<Column> columns = arrays(shapes);
     require(nodes == header.nodesLength() && buffers == header.buffersLength());
     for (Column column : columns) {
@@ -40,9 +53,18 @@ final class BatchDecoder {
     return columns;
   }
 
-  private List<Column> arrays(List<Shape> shapes) throws IOException {
-    List<Column> columns = new ArrayList<>(shapes.size());
-    for (Shape shape : shapes) {
+  private static int buffersWithPlaceholders(List<Shape> fields) {
+    int count = 0;
+    for (Shape shape : fields) {
+      count += shape.layout() == Layout.NULL ? NULL_PLACEHOLDERS : shape.layout().buffers();
+      count += shape.layout() == Layout.DICTIONARY ? 0 : buffersWithPlaceholders(shape.children());
+    }
+    return count;
+  }
+
+  private List<Column> arrays(List<Shape> fields) throws IOException {
+    List<Column> columns = new ArrayList<>(fields.size());
+    for (Shape shape : fields) {
       columns.add(array(shape));
     }
     return columns;
@@ -51,6 +73,9 @@ final class BatchDecoder {
   private Column array(Shape shape) throws IOException {
     require(nodes < header.nodesLength());
     FieldNode node = header.nodes(nodes++);
+    if (shape.layout() == Layout.NULL && nullsHavePlaceholders) {
+      buffers += NULL_PLACEHOLDERS;
+    }
     long count = shape.layout().buffers();
     if (shape.layout() == Layout.VIEW) {
       require(views < header.variadicBufferCountsLength());

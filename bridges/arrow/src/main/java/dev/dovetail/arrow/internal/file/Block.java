@@ -7,7 +7,8 @@ import java.util.OptionalLong;
  *
  * @param dictionary the id, for a dictionary batch
  */
-record Block(long offset, long bodyBytes, long rows, OptionalLong dictionary, boolean delta) {
+record Block(
+    long offset, long bodyBytes, long rows, OptionalLong dictionary, boolean delta, Codec codec) {
   boolean isBatch() {
     return dictionary.isEmpty();
   }

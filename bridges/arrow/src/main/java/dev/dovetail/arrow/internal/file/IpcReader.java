@@ -85,8 +85,8 @@ final class IpcReader implements Closeable {
           block.isBatch()
               ? (RecordBatch) message.header(new RecordBatch())
               : ((DictionaryBatch) message.header(new DictionaryBatch())).data();
-      BatchBody body = new BatchBody(source, frame, header.compression(), arena);
-      return new BatchDecoder(header, body, this::entries).columns(shapes);
+      BatchBody body = new BatchBody(source, frame, block.codec(), arena);
+      return new BatchDecoder(header, shapes, body, this::entries).columns();
     } catch (Arena.TooLargeException e) {
       throw ArrowInputException.refused(input.path(), e);
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {

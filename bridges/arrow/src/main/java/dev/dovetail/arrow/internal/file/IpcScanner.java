@@ -126,12 +126,18 @@ final class IpcScanner {
     Message message = frame.message();
     Block block;
     if (message != null && message.headerType() == MessageHeader.RecordBatch) {
-      long rows = ((RecordBatch) message.header(new RecordBatch())).length();
-      block = new Block(offset, message.bodyLength(), rows, OptionalLong.empty(), false);
+      var batch = (RecordBatch) message.header(new RecordBatch());
+      Codec codec = Codec.of(path, message, batch);
+      block =
+          new Block(
+              offset, message.bodyLength(), batch.length(), OptionalLong.empty(), false, codec);
     } else if (message != null && message.headerType() == MessageHeader.DictionaryBatch) {
       var batch = (DictionaryBatch) message.header(new DictionaryBatch());
       var id = OptionalLong.of(batch.id());
-      block = new Block(offset, message.bodyLength(), batch.data().length(), id, batch.isDelta());
+      Codec codec = Codec.of(path, message, batch.data());
+      block =
+          new Block(
+              offset, message.bodyLength(), batch.data().length(), id, batch.isDelta(), codec);
     } else {
       throw new IllegalArgumentException("it is neither a batch nor a dictionary");
     }

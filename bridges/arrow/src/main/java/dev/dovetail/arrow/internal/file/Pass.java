@@ -143,7 +143,7 @@ final class Pass {
       writer.start();
       columns.shuffler().extract(partition, chunk -> write(columns.unpack(chunk), writer));
       writer.finish();
-    } catch (UncheckedIOException e) {
+    } catch (IOException | UncheckedIOException e) {
       throw new IOException("cannot write " + path + ": " + e.getMessage(), e);
     }
   }
