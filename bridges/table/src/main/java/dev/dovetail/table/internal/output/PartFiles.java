@@ -1,8 +1,8 @@
 package dev.dovetail.table.internal.output;
 
 import java.io.Closeable;
-import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -29,8 +29,12 @@ public final class PartFiles implements Closeable {
   private final int bufferBytes;
   private final byte[][] buffers;
   private final int[] filled;
-  private final boolean[] begun;
-  private final @Nullable FileOutputStream[] open;
+
+  /** Where each part's buffer goes in its file; 0 until the header is written. */
+  private final long[] ends;
+
+  private final @Nullable RandomAccessFile[] open;
+  private byte[] piece = new byte[0];
 
   /** Files of the same names in the folder are replaced. */
   public PartFiles(Path folder, byte[] header, int partitions, int rank, int ranks) {
@@ -42,8 +46,8 @@ public final class PartFiles implements Closeable {
     this.bufferBytes = Math.min(LARGEST_BUFFER_BYTES, ALL_BUFFERS_BYTES / partitions);
     this.buffers = new byte[owned][0];
     this.filled = new int[owned];
-    this.begun = new boolean[owned];
-    this.open = new FileOutputStream[Math.min(owned, ALL_OPEN_FILES / ranks)];
+    this.ends = new long[owned];
+    this.open = new RandomAccessFile[Math.min(owned, ALL_OPEN_FILES / ranks)];
   }
 
   /** Appends bytes to a partition of this rank. The source's position is left alone. */
@@ -58,15 +62,35 @@ public final class PartFiles implements Closeable {
       done += count;
       filled[part] += count;
       if (filled[part] == bufferBytes) {
-        write(part);
+        flush(part);
       }
     }
+  }
+
+  /**
+   * Skips so many bytes of a partition for {@link #fill}, and returns the position of the first.
+   */
+  public long reserve(int partition, int length) throws IOException {
+    int part = partition / ranks;
+    flush(part);
+    ends[part] += length;
+    return ends[part] - length;
+  }
+
+  /** Writes bytes into a reserved range. The source's position is left alone. */
+  public void fill(int partition, long position, ByteBuffer source, int offset, int length)
+      throws IOException {
+    if (piece.length < length) {
+      piece = new byte[length];
+    }
+    source.get(offset, piece, 0, length);
+    write(partition / ranks, position, piece, length);
   }
 
   /** Writes what is buffered, and a header alone for each partition that got no row. */
   public void finish() throws IOException {
     for (int part = 0; part < buffers.length; part++) {
-      write(part);
+      flush(part);
     }
     close();
   }
@@ -74,13 +98,14 @@ public final class PartFiles implements Closeable {
   @Override
   public void close() throws IOException {
     IOException failure = null;
-    for (FileOutputStream file : open) {
+    for (int part = 0; part < open.length; part++) {
+      RandomAccessFile file = open[part];
       try {
         if (file != null) {
           file.close();
         }
       } catch (IOException e) {
-        failure = e;
+        failure = cannotWrite(part, e);
       }
     }
     Arrays.fill(open, null);
@@ -89,32 +114,48 @@ public final class PartFiles implements Closeable {
     }
   }
 
-  private void write(int part) throws IOException {
-    try {
-      if (part < open.length) {
-        FileOutputStream file = open[part];
-        if (file == null) {
-          file = new FileOutputStream(path(part).toFile());
-          open[part] = file;
-        }
-        write(part, file);
-      } else {
-        try (var file = new FileOutputStream(path(part).toFile(), begun[part])) {
-          write(part, file);
-        }
-      }
-    } catch (IOException e) {
-      throw new IOException("cannot write " + path(part) + ": " + e.getMessage(), e);
+  private void flush(int part) throws IOException {
+    if (ends[part] == 0) {
+      write(part, 0, header, header.length);
+      ends[part] = header.length;
+    }
+    if (filled[part] > 0) {
+      write(part, ends[part], buffers[part], filled[part]);
+      ends[part] += filled[part];
+      filled[part] = 0;
     }
   }
 
-  private void write(int part, FileOutputStream file) throws IOException {
-    if (!begun[part]) {
-      file.write(header);
-      begun[part] = true;
+  private void write(int part, long position, byte[] bytes, int length) throws IOException {
+    try {
+      if (part < open.length) {
+        RandomAccessFile file = open[part];
+        if (file == null) {
+          file = new RandomAccessFile(path(part).toFile(), "rw");
+          open[part] = file;
+        }
+        write(file, position, bytes, length);
+      } else {
+        try (var file = new RandomAccessFile(path(part).toFile(), "rw")) {
+          write(file, position, bytes, length);
+        }
+      }
+    } catch (IOException e) {
+      throw cannotWrite(part, e);
     }
-    file.write(buffers[part], 0, filled[part]);
-    filled[part] = 0;
+  }
+
+  private static void write(RandomAccessFile file, long position, byte[] bytes, int length)
+      throws IOException {
+    if (position == 0) {
+      file.setLength(0);
+    }
+    file.seek(position);
+    file.write(bytes, 0, length);
+  }
+
+  private IOException cannotWrite(int part, IOException cause) {
+    return new IOException("cannot write " + path(part) + ": " + cause.getMessage(), cause);
   }
 
   private Path path(int part) {

@@ -15,7 +15,8 @@ import java.nio.ByteOrder;
  * | partition: int32 | length: int32 | the row and its line feed |      (little-endian)
  * </pre>
  *
- * A row too long for a chunk goes as several pieces, all but the last with the length negated.
+ * A row too long for a chunk goes as several pieces. Each but the last fills a chunk, and states as
+ * its length the negated count of the row's bytes from there to the end.
  */
 final class RowPacker {
   static final int PIECE_HEADER_BYTES = 2 * Integer.BYTES;
@@ -51,7 +52,7 @@ final class RowPacker {
     while (filled[owner] + PIECE_HEADER_BYTES + length + 1 > chunk.length) {
       if (filled[owner] == 0) {
         int piece = chunk.length - PIECE_HEADER_BYTES;
-        put(owner, partition, -piece, bytes, offset, piece);
+        put(owner, partition, -(length + 1), bytes, offset, piece);
         offset += piece;
         length -= piece;
       }

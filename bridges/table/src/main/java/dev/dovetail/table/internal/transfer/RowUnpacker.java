@@ -4,9 +4,7 @@ import dev.dovetail.table.internal.output.PartFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +14,11 @@ import org.jspecify.annotations.Nullable;
 final class RowUnpacker {
   private final @Nullable PartFiles files;
 
-  /** A long row waits here until it is whole, or another sender's rows would land inside it. */
-  private final Map<Integer, List<ByteBuffer>> begunBySource = new HashMap<>();
+  /**
+   * Where the next piece of each sender's long row goes. The first piece reserves the whole row's
+   * range of the file, so other rows go behind it and no piece waits in memory.
+   */
+  private final Map<Integer, Long> positionBySource = new HashMap<>();
 
   private long rows;
 
@@ -30,35 +31,28 @@ final class RowUnpacker {
     ByteBuffer chunk = payload.slice().order(ByteOrder.LITTLE_ENDIAN);
     for (int at = 0; at < chunk.limit(); ) {
       int partition = chunk.getInt(at);
-      int length = chunk.getInt(at + Integer.BYTES);
+      int stated = chunk.getInt(at + Integer.BYTES);
       int start = at + RowPacker.PIECE_HEADER_BYTES;
-      if (length > 0) {
-        rows++;
-      }
-      if (files != null && length > 0) {
-        if (at == 0) {
-          writeBegun(files, source, partition);
+      boolean endsRow = stated > 0;
+      int length = endsRow ? stated : chunk.limit() - start;
+      if (files != null) {
+        Long begun = at == 0 ? positionBySource.remove(source) : null;
+        if (begun == null && endsRow) {
+          files.append(partition, chunk, start, length);
+        } else {
+          long position = begun == null ? files.reserve(partition, -stated) : begun;
+          files.fill(partition, position, chunk, start, length);
+          if (!endsRow) {
+            positionBySource.put(source, position + length);
+          }
         }
-        files.append(partition, chunk, start, length);
-      } else if (files != null) {
-        begunBySource
-            .computeIfAbsent(source, unused -> new ArrayList<>())
-            .add(ByteBuffer.allocate(-length).put(0, chunk, start, -length));
       }
-      at = start + Math.abs(length);
+      rows += endsRow ? 1 : 0;
+      at = start + length;
     }
   }
 
   long rows() {
     return rows;
-  }
-
-  private void writeBegun(PartFiles files, int source, int partition) throws IOException {
-    List<ByteBuffer> pieces = begunBySource.remove(source);
-    if (pieces != null) {
-      for (ByteBuffer piece : pieces) {
-        files.append(partition, piece, 0, piece.limit());
-      }
-    }
   }
 }

@@ -3,8 +3,10 @@ package dev.dovetail.table.internal.transfer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import dev.dovetail.table.internal.output.PartFiles;
 import dev.dovetail.table.internal.row.KeyHash;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,12 +18,50 @@ import java.util.Locale;
 import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PackingTest {
   private record Sent(int owner, ByteBuffer bytes) {}
+
+  @Test
+  void longRowsThatManySendersHaveBegunTakeNoHeap(@TempDir Path folder) throws Exception {
+    int senders = 8;
+    int rowBytes = 2 << 20;
+    var sent = new ArrayList<List<ByteBuffer>>();
+    var rows = new ArrayList<String>();
+    for (int source = 0; source < senders; source++) {
+      var chunks = new ArrayList<ByteBuffer>();
+      var packer =
+          new RowPacker(
+              1,
+              1,
+              64 << 10,
+              (owner, chunk, length) -> chunks.add(ByteBuffer.wrap(Arrays.copyOf(chunk, length))));
+      rows.add(Integer.toString(source).repeat(rowBytes));
+      packer.add(0, rows.get(source).getBytes(UTF_8), 0, rowBytes);
+      packer.finish();
+      sent.add(chunks);
+    }
+    var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+
+    try (var files = new PartFiles(folder, "k\n".getBytes(UTF_8), 1, 0, 1)) {
+      var unpacker = new RowUnpacker(files);
+      long before = threads.getCurrentThreadAllocatedBytes();
+      for (int piece = 0; piece < sent.get(0).size(); piece++) {
+        for (int source = 0; source < senders; source++) {
+          unpacker.unpack(source, sent.get(source).get(piece));
+        }
+      }
+      assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(rowBytes);
+      files.finish();
+    }
+
+    List<String> lines = Files.readAllLines(folder.resolve("part-00000.csv"));
+    assertThat(lines.subList(1, lines.size()).equals(rows)).as("the rows are whole").isTrue();
+  }
 
   @ParameterizedTest
   @CsvSource({"1,3,40", "2,5,64", "7,3,100", "3000,2,4096"})
