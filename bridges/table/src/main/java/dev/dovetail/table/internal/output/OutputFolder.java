@@ -5,16 +5,14 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.dovetail.table.internal.row.TableException;
 import java.io.IOException;
-import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
- * Ranks write to a hidden folder beside the output, which one rename then publishes. The object
- * holds no state, so every process of a run makes its own; runs are told apart by their id.
+ * Ranks write to a hidden folder beside the output, which one rename then publishes. An output that
+ * cannot be renamed is left to {@link InPlaceOutput}. The object holds no state, so every process
+ * of a run makes its own; runs are told apart by their id.
  */
 public final class OutputFolder {
   private final Path given;
@@ -30,14 +28,14 @@ public final class OutputFolder {
   /** Refuses an output that cannot be written, or whose replacement would destroy too much. */
   public void check(List<Path> inputs) throws IOException {
     if (Files.exists(target, NOFOLLOW_LINKS)) {
-      requireReplaceable();
+      requireReplaceable(isFixed());
       for (Path input : inputs) {
         if (input.toRealPath().startsWith(target)) {
           throw refusal("holds the input " + input + ", which --overwrite would delete");
         }
       }
     }
-    Path ancestor = target.getParent();
+    Path ancestor = isFixed() ? target : target.getParent();
     while (ancestor != null && !Files.exists(ancestor)) {
       ancestor = ancestor.getParent();
     }
@@ -46,15 +44,17 @@ public final class OutputFolder {
     }
   }
 
-  /** Returns the folder that the ranks of a run write to. */
+  /** Returns the folder that {@link #begin} made, perhaps on a host with other mount points. */
   public Path staging(String runId) {
-    return target.resolveSibling(".dovetail-" + runId + ".partial");
+    Path inside = new InPlaceOutput(target, runId).staging();
+    return Files.isDirectory(inside) ? inside : beside(runId);
   }
 
   /** Makes the staging folder, and the output's parents. */
   public void begin(String runId) {
     try {
-      Files.createDirectories(staging(runId));
+      Files.createDirectories(
+          isFixed() ? new InPlaceOutput(target, runId).staging() : beside(runId));
     } catch (IOException e) {
       throw new TableException(
           "the output folder " + given + " cannot be made: " + e.getMessage(), e);
@@ -63,14 +63,20 @@ public final class OutputFolder {
 
   /** Publishes the staging folder. An earlier output stays if that fails. */
   public void commit(String runId) throws IOException {
-    if (!Files.exists(target, NOFOLLOW_LINKS)) {
-      Files.move(staging(runId), target, ATOMIC_MOVE);
+    var inPlace = new InPlaceOutput(target, runId);
+    if (Files.isDirectory(inPlace.staging())) {
+      requireReplaceable(true);
+      inPlace.commit();
       return;
     }
-    requireReplaceable();
+    if (!Files.exists(target, NOFOLLOW_LINKS)) {
+      Files.move(beside(runId), target, ATOMIC_MOVE);
+      return;
+    }
+    requireReplaceable(false);
     Files.move(target, replaced(runId), ATOMIC_MOVE);
     try {
-      Files.move(staging(runId), target, ATOMIC_MOVE);
+      Files.move(beside(runId), target, ATOMIC_MOVE);
     } finally {
       cleanUp(runId);
     }
@@ -81,17 +87,33 @@ public final class OutputFolder {
     if (Files.exists(replaced(runId)) && !Files.exists(target, NOFOLLOW_LINKS)) {
       Files.move(replaced(runId), target, ATOMIC_MOVE);
     }
-    delete(replaced(runId));
-    delete(staging(runId));
+    FlatFolders.delete(replaced(runId));
+    FlatFolders.delete(beside(runId));
+    new InPlaceOutput(target, runId).cleanUp();
+  }
+
+  /** Returns whether the output is a folder that cannot be renamed. */
+  private boolean isFixed() throws IOException {
+    Path parent = target.getParent();
+    return Files.isDirectory(target)
+        && (parent == null || !Files.isWritable(parent) || MountPoints.contains(target));
+  }
+
+  private Path beside(String runId) {
+    return target.resolveSibling(".dovetail-" + runId + ".partial");
   }
 
   private Path replaced(String runId) {
     return target.resolveSibling(".dovetail-" + runId + ".replaced");
   }
 
-  private void requireReplaceable() throws IOException {
+  private void requireReplaceable(boolean inPlace) throws IOException {
     if (!Files.isDirectory(target)) {
       throw refusal("exists and is not a folder");
+    }
+    List<Path> entries = inPlace ? InPlaceOutput.contents(target) : FlatFolders.entries(target);
+    if (inPlace && entries.isEmpty()) {
+      return;
     }
     if (!overwrite) {
       throw refusal("exists already; pass --overwrite to replace it");
@@ -99,7 +121,7 @@ public final class OutputFolder {
     if (Path.of("").toRealPath().startsWith(target)) {
       throw refusal("holds the working folder, which --overwrite will not delete");
     }
-    for (Path entry : entries(target)) {
+    for (Path entry : entries) {
       if (Files.isDirectory(entry, NOFOLLOW_LINKS)) {
         throw refusal(
             "holds the folder "
@@ -111,27 +133,5 @@ public final class OutputFolder {
 
   private TableException refusal(String problem) {
     return new TableException("the output folder " + given + " " + problem);
-  }
-
-  /** Tries again if a rank that is still ending adds a file meanwhile. */
-  private static void delete(Path folder) throws IOException {
-    for (int attempt = 1; Files.isDirectory(folder); attempt++) {
-      try {
-        for (Path file : entries(folder)) {
-          Files.deleteIfExists(file);
-        }
-        Files.deleteIfExists(folder);
-      } catch (DirectoryNotEmptyException | NoSuchFileException e) {
-        if (attempt == 20) {
-          throw e;
-        }
-      }
-    }
-  }
-
-  private static List<Path> entries(Path folder) throws IOException {
-    try (Stream<Path> entries = Files.list(folder)) {
-      return entries.toList();
-    }
   }
 }
