@@ -1,17 +1,42 @@
 package dev.dovetail.tests.integration;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.flatbuffers.FlatBufferBuilder;
+import dev.dovetail.testing.Needs;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.arrow.flatbuf.Buffer;
+import org.apache.arrow.flatbuf.FieldNode;
+import org.apache.arrow.flatbuf.MessageHeader;
+import org.apache.arrow.flatbuf.RecordBatch;
+import org.apache.arrow.vector.ipc.WriteChannel;
+import org.apache.arrow.vector.ipc.message.IpcOption;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.MetadataVersion;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ShuffleCommandTest {
   @TempDir Path folder;
@@ -85,6 +110,139 @@ class ShuffleCommandTest {
     assertThat(folder.toFile().list()).containsExactly("run.json");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "arrow"})
+  void partitionFoldersAndEmptyPartsAreNamedInNotes(String format) throws Exception {
+    save("in/year=2024/k=1/part-0." + format, new byte[0]);
+    save("in/year=2025/k=1/part-0." + format, table(format, 2));
+    save("in/year=2026/k=1/part-0." + format, table(format, 3));
+
+    var ended = shuffle("in", "--key", "k", "--in-process", "--json", "run.json");
+
+    assertThat(ended.status()).as(ended.stderr()).isZero();
+    assertThat(ended.stderr().lines())
+        .containsExactly(
+            "dovetail: note: 1 empty file skipped: in/year=2024/k=1/part-0." + format,
+            "dovetail: note: folder names such as year=2025/ are not read, so the output lacks"
+                + " the column \"year\"");
+    assertThat(Files.readString(folder.resolve("run.json")))
+        .containsIgnoringWhitespaces("\"rows\":{\"in\":5,\"out\":5}");
+    assertRefused(
+        shuffle("in", "--key", "k,Year"), "\"Year\" is only in folder names such as year=2025/");
+  }
+
+  @Test
+  void anArrowStreamFromBefore015IsKnownByItsContent() throws Exception {
+    save("table.bin", table("arrow", 3));
+
+    var ended = shuffle("table.bin", "--key", "k", "--in-process", "--json", "run.json");
+
+    assertThat(ended.status()).as(ended.stderr()).isZero();
+    assertThat(Files.readString(folder.resolve("run.json")))
+        .containsIgnoringWhitespaces("\"rows\":{\"in\":3,\"out\":3}");
+  }
+
+  @Test
+  void rowsOf15MiBFromEightRanksReachOneWithASmallHeap() throws Exception {
+    byte[] cell = new byte[15 << 20];
+    try (OutputStream out = Files.newOutputStream(folder.resolve("t.csv"))) {
+      out.write("k,v\n".getBytes(UTF_8));
+      for (int row = 0; row < 24; row++) {
+        Arrays.fill(cell, (byte) ('a' + row));
+        out.write("1,".getBytes(UTF_8));
+        out.write(cell);
+        out.write('\n');
+      }
+    }
+
+    var ended =
+        Command.dovetail(
+                folder,
+                "shuffle",
+                "t.csv",
+                "--key",
+                "k",
+                "--ranks",
+                8,
+                "--partitions",
+                1,
+                "--out",
+                "out")
+            .with("DOVETAIL_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Xmx100m")
+            .run();
+
+    assertThat(ended.status()).as(ended.stderr()).isZero();
+    try (Stream<String> lines = Files.lines(parts().get(0))) {
+      assertThat(
+              lines
+                  .skip(1)
+                  .filter(row -> row.equals("1," + row.substring(2, 3).repeat(cell.length)))
+                  .map(row -> row.substring(0, 3)))
+          .containsExactlyInAnyOrderElementsOf(
+              IntStream.range(0, 24).mapToObj(row -> "1," + (char) ('a' + row)).toList());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mount -t tmpfs none 'a b'", "mount --bind 'a b' 'a b'"})
+  void aMountPointTakesTheOutputAndKeepsItWhenALaterRunFails(String mount) throws Exception {
+    save("t.csv", table("csv", 2));
+    Files.writeString(folder.resolve("bad.csv"), "k,v\n" + "1,text\n".repeat(100_000) + "2\n");
+    Files.createDirectory(folder.resolve("a b"));
+
+    var ended =
+        withMount(
+            mount,
+            """
+            mkdir 'a b/lost+found'
+            for more in 't.csv --partitions 3' t.csv 't.csv --partitions 1 --overwrite' \\
+                'bad.csv --overwrite'; do
+              "$@" shuffle $more --key k --in-process --out 'a b' >/dev/null
+              echo $? $(ls -A 'a b')
+            done
+            sort 'a b/part-00000.csv'
+            """);
+
+    assertThat(ended.stdout().lines())
+        .as(ended.stderr())
+        .containsExactly(
+            "0 lost+found part-00000.csv part-00001.csv part-00002.csv",
+            "2 lost+found part-00000.csv part-00001.csv part-00002.csv",
+            "0 lost+found part-00000.csv",
+            "2 lost+found part-00000.csv",
+            "0",
+            "1",
+            "k");
+  }
+
+  /** A disk that is full from the start fails the header; one that is not fails a later write. */
+  @ParameterizedTest
+  @CsvSource({
+    "csv, 0, --out disk, disk/\\.dovetail-.*/part-0000.\\.csv",
+    "csv, 64, --out disk/out, disk/\\.dovetail-.*/part-0000.\\.csv",
+    "arrow, 0, --out disk/out, disk/\\.dovetail-.*/part-0000.\\.arrow",
+    "arrow, 64, --out disk, disk/\\.dovetail-.*/part-0000.\\.arrow",
+    "arrow, 64, --memory-limit 2MiB --spill-dir disk, in disk"
+  })
+  void aFullDiskIsNamedAndNothingIsLeftOnIt(String format, int freeKiB, String options, String path)
+      throws Exception {
+    save("table", table(format, 200_000));
+    Files.createDirectory(folder.resolve("disk"));
+
+    var ended =
+        withMount(
+            "mount -t tmpfs -o size=64k none disk",
+            """
+            head -c %d /dev/zero >disk/.filler
+            "$@" shuffle table --key k --in-process %s
+            echo $? $(ls -A disk)
+            """
+                .formatted((64 - freeKiB) << 10, options));
+
+    assertThat(ended.stdout()).as(ended.stderr()).isEqualTo("1 .filler\n");
+    assertThat(ended.stderr()).containsPattern(path + ": No space left on device").hasLineCount(1);
+  }
+
   @Test
   void aBrokenRowThatOnlyTheLastRankMeetsKeepsTheEarlierOutput() throws Exception {
     Files.writeString(folder.resolve("t.csv"), "k,v\n" + "1,text\n".repeat(100_000) + "2\n");
@@ -130,5 +288,52 @@ class ShuffleCommandTest {
       assertThat(running.awaitExit()).isNotZero();
       assertThat(folder).isEmptyDirectory();
     }
+  }
+
+  /** Runs a script in a mount namespace of its own. In it, {@code "$@"} is the command. */
+  private Command.Ended withMount(String mount, String script) throws Exception {
+    List<String> shell = List.of(Needs.program("unshare").toString(), "-Urm", "sh", "-c");
+    var trial = Command.of(folder, shell, mount).run();
+    assumeTrue(trial.status() == 0, "this machine does not allow mounting: " + trial.stderr());
+    return Command.of(folder, shell, mount + " || exit\n" + script, "sh", Command.dovetailWords())
+        .with("LC_ALL", "C.UTF-8")
+        .run();
+  }
+
+  private void save(String name, byte[] content) throws IOException {
+    Files.createDirectories(folder.resolve(name).getParent());
+    Files.write(folder.resolve(name), content);
+  }
+
+  /** Returns a column k that counts from 0: as text, or as an Arrow stream from before 0.15. */
+  private static byte[] table(String format, int rows) throws IOException {
+    if (format.equals("csv")) {
+      return IntStream.range(0, rows)
+          .mapToObj(i -> i + "\n")
+          .collect(Collectors.joining("", "k\n", ""))
+          .getBytes(UTF_8);
+    }
+    // Without vectors, which would need a flag in this JVM.
+    var bytes = new ByteArrayOutputStream();
+    var out = new WriteChannel(Channels.newChannel(bytes));
+    var old = new IpcOption(true, MetadataVersion.V4);
+    var schema = new Schema(List.of(Field.nullable("k", new ArrowType.Int(64, true))));
+    MessageSerializer.serialize(out, schema, old);
+    var body = ByteBuffer.allocate(rows * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    IntStream.range(0, rows).forEach(body::putLong);
+    var builder = new FlatBufferBuilder();
+    RecordBatch.startNodesVector(builder, 1);
+    FieldNode.createFieldNode(builder, rows, 0);
+    int nodes = builder.endVector();
+    RecordBatch.startBuffersVector(builder, 2);
+    Buffer.createBuffer(builder, 0, body.capacity());
+    Buffer.createBuffer(builder, 0, 0);
+    int batch = RecordBatch.createRecordBatch(builder, rows, nodes, builder.endVector(), 0, 0);
+    ByteBuffer message =
+        MessageSerializer.serializeMessage(
+            builder, MessageHeader.RecordBatch, batch, body.capacity(), old);
+    MessageSerializer.writeMessageBuffer(out, message.remaining(), message, old);
+    out.write(body.flip());
+    return bytes.toByteArray();
   }
 }

@@ -21,6 +21,14 @@ final class ArrowShuffle implements Input.Shuffle {
     this.files = files;
   }
 
+  static List<String> columns(Path file) throws IOException {
+    try {
+      return ArrowFiles.columns(file);
+    } catch (ArrowInputException e) {
+      throw new BadInput(String.valueOf(e.getMessage()), e);
+    }
+  }
+
   static Input.Shuffle inspect(List<Path> files, KeyColumns keys) throws IOException {
     try {
       return new ArrowShuffle(ArrowFiles.inspect(files, keys.names()));

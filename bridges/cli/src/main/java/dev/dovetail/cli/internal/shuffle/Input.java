@@ -4,6 +4,7 @@ import dev.dovetail.cli.internal.input.TextFile;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.table.internal.input.Format;
 import dev.dovetail.table.internal.input.InputFiles;
+import dev.dovetail.table.internal.row.FolderColumns;
 import dev.dovetail.table.internal.row.KeyColumns;
 import dev.dovetail.table.internal.row.Table;
 import dev.dovetail.table.internal.text.TextTable;
@@ -11,6 +12,7 @@ import dev.dovetail.table.internal.tpch.TpchRows;
 import dev.dovetail.table.internal.transfer.TableShuffle;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,24 +35,34 @@ record Input(List<Path> files, String fingerprint, List<String> notes, Shuffle s
       throws IOException, InterruptedException {
     if (arguments.size() == 1 && arguments.get(0).startsWith(TpchRows.PREFIX)) {
       flags.requireNone("generated");
-      return of(List.of(), "", TpchRows.parse(arguments.get(0), keys));
+      Table table = TpchRows.parse(arguments.get(0), keys);
+      return new Input(List.of(), "", table.notes(), shuffle(table));
     }
     InputFiles found = InputFiles.resolve(arguments, TextFile::lines);
+    FolderColumns folders = FolderColumns.of(found.files());
+    var notes = new ArrayList<String>();
+    Shuffle shuffle;
     if (found.format() == Format.ARROW) {
       flags.requireNone("Arrow IPC");
-      return new Input(
-          found.files(), found.fingerprint(), List.of(), ArrowShuffle.inspect(found.files(), keys));
+      if (!folders.isEmpty()) {
+        Path first = found.files().get(0);
+        List<String> columns = ArrowShuffle.columns(first);
+        keys.under(folders).refuseFolderColumns(columns, first.toString());
+        folders.note(columns).ifPresent(notes::add);
+      }
+      shuffle = ArrowShuffle.inspect(found.files(), keys);
+    } else {
+      Table table = TextTable.open(found.files(), keys.under(folders), flags.options());
+      folders.note(table.columns()).ifPresent(notes::add);
+      notes.addAll(table.notes());
+      shuffle = shuffle(table);
     }
-    Table table = TextTable.open(found.files(), keys, flags.options());
-    return of(found.files(), found.fingerprint(), table);
+    found.note().ifPresent(note -> notes.add(0, note));
+    return new Input(found.all(), found.fingerprint(), List.copyOf(notes), shuffle);
   }
 
-  private static Input of(List<Path> files, String fingerprint, Table table) {
-    return new Input(
-        files,
-        fingerprint,
-        table.notes(),
-        (engine, partitions, folder, progress) ->
-            TableShuffle.run(engine, table, partitions, folder, progress));
+  private static Shuffle shuffle(Table table) {
+    return (engine, partitions, folder, progress) ->
+        TableShuffle.run(engine, table, partitions, folder, progress);
   }
 }

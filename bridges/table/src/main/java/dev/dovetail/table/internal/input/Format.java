@@ -3,15 +3,15 @@ package dev.dovetail.table.internal.input;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.dovetail.table.internal.row.TableException;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipException;
 
 /** What a file holds, judged by its content. */
 public enum Format {
@@ -27,6 +27,11 @@ public enum Format {
   private static final int HEAD_BYTES = 512;
   private static final Pattern ARROW_HEAD = Pattern.compile("ARROW1\\x00\\x00|\\xff{4}");
   private static final Pattern ARROW_NAME = Pattern.compile("(?i)\\.(arrows?|feather|ipc)$");
+
+  /** At most a byte-order mark and line ends, as some writers leave for a part with no rows. */
+  private static final Pattern EMPTY =
+      Pattern.compile("(\\xef\\xbb\\xbf)?[\\r\\n]*|(\\xff\\xfe|\\xfe\\xff)[\\r\\n\\x00]*");
+
   private static final String UNPACK = "; unpack it first (gzip is the one packing that is read)";
 
   /** The heads are matched against bytes read as ISO 8859-1. */
@@ -51,34 +56,63 @@ public enum Format {
               "(\\xef\\xbb\\xbf)?\\s*(\\[\\s*)?\\{\\s*\"[^\"]*\"\\s*:",
               "JSON; convert it to CSV or Arrow IPC"));
 
-  /** Returns the format of a file, or refuses by name one that is known and not read. */
-  static Format of(Path file) throws IOException {
-    String head;
-    try (InputStream in = Files.newInputStream(file)) {
-      head = new String(in.readNBytes(HEAD_BYTES), ISO_8859_1);
-    }
+  /**
+   * Returns the format of a file, or nothing if it is empty. Refuses by name a format that is known
+   * and not read.
+   */
+  static Optional<Format> of(Path file) throws IOException {
+    String head = head(Files.newInputStream(file));
     boolean gzip = head.startsWith("\u001f\u008b");
     if (gzip) {
-      try (InputStream packed = Files.newInputStream(file);
-          InputStream in = new GZIPInputStream(packed)) {
-        head = new String(in.readNBytes(HEAD_BYTES), ISO_8859_1);
-      } catch (ZipException | EOFException e) {
-        // The text reader meets the same damage, and says what it is.
-        return TEXT;
-      }
+      head = head(new GzipMembers(file, Files.newInputStream(file)));
+    }
+    if (head.length() < HEAD_BYTES && EMPTY.matcher(head).matches()) {
+      return Optional.empty();
     }
     for (Refusal refusal : REFUSALS) {
       if (refusal.head().matcher(head).lookingAt()) {
         throw new TableException(file + " is " + refusal.what());
       }
     }
-    // Streams from before Arrow 0.15 begin with a bare length, so only their name tells.
     boolean arrow =
         ARROW_HEAD.matcher(head).lookingAt()
+            || isOldArrowStream(head)
             || (head.contains("\0\0") && ARROW_NAME.matcher(file.toString()).find());
     if (arrow && gzip) {
       throw new TableException(file + " is Arrow IPC inside gzip; unpack it first");
     }
-    return arrow ? ARROW : TEXT;
+    return Optional.of(arrow ? ARROW : TEXT);
+  }
+
+  private static String head(InputStream in) throws IOException {
+    try (in) {
+      return new String(in.readNBytes(HEAD_BYTES), ISO_8859_1);
+    }
+  }
+
+  /**
+   * Streams from before Arrow 0.15 have no marker. They begin with the length of a flatbuffer, then
+   * the offset of its root table, which leads to a vtable that states its own and the table's size.
+   */
+  private static boolean isOldArrowStream(String head) {
+    ByteBuffer bytes = ByteBuffer.wrap(head.getBytes(ISO_8859_1)).order(ByteOrder.LITTLE_ENDIAN);
+    int last = bytes.limit() - Integer.BYTES;
+    if (last < Integer.BYTES || bytes.getInt(0) <= 0 || bytes.getInt(0) % 4 != 0) {
+      return false;
+    }
+    long table = Integer.BYTES + (long) bytes.getInt(Integer.BYTES);
+    if (table < 2 * Integer.BYTES || table > last) {
+      return false;
+    }
+    long vtable = table - bytes.getInt((int) table);
+    return vtable >= 2 * Integer.BYTES
+        && vtable <= last
+        && isMessageSize(bytes.getShort((int) vtable))
+        && isMessageSize(bytes.getShort((int) vtable + Short.BYTES));
+  }
+
+  /** A message's table has five small fields at most. */
+  private static boolean isMessageSize(short bytes) {
+    return bytes >= 8 && bytes <= 64;
   }
 }

@@ -9,11 +9,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The files that the arguments name, in a fixed order, all of one format. */
-public record InputFiles(List<Path> files, Format format) {
+/**
+ * The files that the arguments name, in a fixed order.
+ *
+ * @param files those to read: at least one, and all of one format
+ * @param empty those that are skipped, since they have not even a header
+ */
+public record InputFiles(List<Path> files, List<Path> empty, Format format) {
   /** Reads the lines of a list of inputs. */
   @FunctionalInterface
   public interface ListReader {
@@ -26,17 +32,49 @@ public record InputFiles(List<Path> files, Format format) {
     for (String argument : arguments) {
       walk.argument(argument, Path.of(""), "");
     }
-    Path first = walk.files.get(0);
-    Format format = Format.of(first);
+    var files = new ArrayList<Path>();
+    var empty = new ArrayList<Path>();
+    Format format = null;
     for (Path file : walk.files) {
-      if (Format.of(file) != format) {
+      Format found = Format.of(file).orElse(null);
+      if (found == null) {
+        empty.add(file);
+      } else if (format == null || found == format) {
+        format = found;
+        files.add(file);
+      } else {
+        Path first = files.get(0);
         throw new TableException(
             "the inputs mix formats: %s is text and %s is Arrow IPC"
                 .formatted(
                     format == Format.TEXT ? first : file, format == Format.TEXT ? file : first));
       }
     }
-    return new InputFiles(List.copyOf(walk.files), format);
+    if (format == null) {
+      throw new TableException(
+          empty.get(0)
+              + " is empty"
+              + (empty.size() > 1 ? ", as is every other input" : "")
+              + ": there is no header or schema");
+    }
+    return new InputFiles(List.copyOf(files), List.copyOf(empty), format);
+  }
+
+  /** Returns the files to read and the empty ones. */
+  public List<Path> all() {
+    return Stream.concat(files.stream(), empty.stream()).toList();
+  }
+
+  /** Returns a line about the files that are skipped, if there are any. */
+  public Optional<String> note() {
+    return empty.stream()
+        .findFirst()
+        .map(
+            first ->
+                Names.count(empty.size(), "empty file")
+                    + " skipped: "
+                    + first
+                    + (empty.size() > 1 ? " and " + (empty.size() - 1) + " more" : ""));
   }
 
   /** Returns a short text that changes when a file is added, removed or changes its size. */
@@ -137,10 +175,15 @@ public record InputFiles(List<Path> files, Format format) {
       entered.remove(real);
     }
 
-    /** Hidden files and markers such as Spark's {@code _SUCCESS} are no part of a table. */
+    /**
+     * Hidden files and markers such as Spark's {@code _SUCCESS} are no part of a table, but a
+     * partition folder such as {@code _c0=7} is.
+     */
     private static boolean visible(Path entry) {
       String name = String.valueOf(entry.getFileName());
-      return !name.startsWith(".") && !name.startsWith("_");
+      return name.startsWith("_")
+          ? name.contains("=") && Files.isDirectory(entry)
+          : !name.startsWith(".") && !name.equals("lost+found");
     }
 
     private Path enter(Path path) throws IOException {

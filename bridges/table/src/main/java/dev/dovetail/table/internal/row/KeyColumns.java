@@ -2,6 +2,7 @@ package dev.dovetail.table.internal.row;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -11,9 +12,11 @@ public final class KeyColumns {
   private static final Pattern POSITION = Pattern.compile("#[1-9][0-9]{0,8}");
 
   private final List<String> names;
+  private final FolderColumns folders;
 
-  private KeyColumns(List<String> names) {
+  private KeyColumns(List<String> names, FolderColumns folders) {
     this.names = List.copyOf(names);
+    this.folders = folders;
   }
 
   /** Reads lists of names. Commas part the names, except inside double quotes. */
@@ -33,7 +36,7 @@ public final class KeyColumns {
         }
       }
     }
-    return new KeyColumns(names);
+    return new KeyColumns(names, FolderColumns.NONE);
   }
 
   private static String unquote(String name, String list) {
@@ -44,6 +47,23 @@ public final class KeyColumns {
     return bare.length() >= 2 && bare.startsWith("\"") && bare.endsWith("\"")
         ? bare.substring(1, bare.length() - 1).replace("\"\"", "\"")
         : name;
+  }
+
+  /** Returns these keys for an input whose paths have the given columns. */
+  public KeyColumns under(FolderColumns inPaths) {
+    return new KeyColumns(names, inPaths);
+  }
+
+  /** Refuses a key that these columns lack and a partition folder has. */
+  public void refuseFolderColumns(List<String> columns, String source) {
+    for (String name : names) {
+      Optional<String> folder = folders.folderOf(name);
+      if (folder.isPresent() && matches(name, columns).length == 0) {
+        throw new TableException(
+            "the key %s is only in folder names such as %s/, which are not read; write it into the files, or choose among the columns of %s: %s"
+                .formatted(Names.show(name), folder.get(), source, Names.show(columns)));
+      }
+    }
   }
 
   /** Returns the names as they were typed. */

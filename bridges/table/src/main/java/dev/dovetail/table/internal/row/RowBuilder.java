@@ -8,8 +8,8 @@ import java.util.List;
 
 /**
  * Spells a row for the output: UTF-8, commas, and quotes only around a cell that holds a comma, a
- * quote or a line break. A row of empty cells begins with {@code ""}, so that no reader takes it
- * for an empty row.
+ * quote or a line break. An empty cell keeps its quotes or its lack of them, by which databases
+ * tell an empty string from null.
  */
 public final class RowBuilder {
   private static final int SLACK_BYTES = 1024;
@@ -42,19 +42,19 @@ public final class RowBuilder {
   /**
    * Adds a cell of UTF-8 text.
    *
-   * @param doubled whether the text's quotes are doubled already
+   * @param quoted whether it stood in quotes, so that its own are doubled already
    */
-  public void text(byte[] text, int from, int to, boolean doubled) {
-    if (!needsQuotes(text, from, to)) {
+  public void text(byte[] text, int from, int to, boolean quoted) {
+    if (from == to ? !quoted : !needsQuotes(text, from, to)) {
       room(to - from + 1);
       System.arraycopy(text, from, bytes, length, to - from);
       length += to - from;
     } else {
-      room(to - from + (doubled ? 0 : quotes(text, from, to)) + 3);
+      room(to - from + (quoted ? 0 : quotes(text, from, to)) + 3);
       bytes[length++] = '"';
       for (int i = from; i < to; i++) {
         bytes[length++] = text[i];
-        if (text[i] == '"' && !doubled) {
+        if (text[i] == '"' && !quoted) {
           bytes[length++] = '"';
         }
       }
@@ -91,13 +91,6 @@ public final class RowBuilder {
     long hash = KeyHash.START;
     for (int key : keys) {
       hash = KeyHash.spelledCell(hash, bytes, key == 0 ? 0 : ends[key - 1] + 1, ends[key]);
-    }
-    if (length == cells) {
-      room(2);
-      bytes[length++] = ',';
-      bytes[length++] = ',';
-      bytes[0] = '"';
-      bytes[1] = '"';
     }
     int size = length - 1;
     length = 0;

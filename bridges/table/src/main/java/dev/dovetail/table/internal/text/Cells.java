@@ -31,6 +31,16 @@ final class Cells {
    * @throws RowFault with an index into {@code bytes}
    */
   int scan(byte[] bytes, int from, int to, boolean last) throws RowFault {
+    try {
+      return split(bytes, from, to, last);
+    } catch (RowFault fault) {
+      throw BackslashEscapes.cells(syntax, bytes, from, to, last) == BackslashEscapes.NOT_ESCAPED
+          ? fault
+          : BackslashEscapes.fault(from);
+    }
+  }
+
+  private int split(byte[] bytes, int from, int to, boolean last) throws RowFault {
     count = 0;
     int i = from;
     while (true) {

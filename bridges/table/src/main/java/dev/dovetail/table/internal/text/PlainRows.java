@@ -132,7 +132,10 @@ final class PlainRows {
       i += 2;
     }
     byte next = bytes[i + 1];
-    needed = needed || Words.find(bytes, open + 1, i, COMMAS, Words.LINE_FEEDS, Words.RETURNS) < i;
+    needed =
+        needed
+            || i == open + 1
+            || Words.find(bytes, open + 1, i, COMMAS, Words.LINE_FEEDS, Words.RETURNS) < i;
     return needed && (next == ',' || next == '\n' || next == '\r') ? i + 1 : OTHER;
   }
 }

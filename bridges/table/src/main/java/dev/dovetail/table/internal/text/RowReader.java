@@ -92,7 +92,9 @@ final class RowReader {
       base += used;
       held -= used;
       if (held > Limits.ROW_BYTES) {
-        throw RowFault.tooLong(base);
+        throw escapesQuotes(used, used + held, false)
+            ? BackslashEscapes.fault(base)
+            : RowFault.tooLong(base);
       }
       System.arraycopy(bytes, used, bytes, 0, held);
       if (held == bytes.length) {
@@ -132,13 +134,16 @@ final class RowReader {
       if (end == Cells.INCOMPLETE) {
         return end;
       }
-      respell(from, end);
+      if (!respell(from, end)) {
+        throw escapesQuotes(from, held, last) ? BackslashEscapes.fault(from) : misfit(from, end);
+      }
     }
     afterReturn = end < held && bytes[end] == '\r';
     return end + 1;
   }
 
-  private void respell(int from, int end) throws IOException, InterruptedException, RowFault {
+  /** Hands over or leaves out the row just scanned. Returns false if it does not fit the header. */
+  private boolean respell(int from, int end) throws IOException, InterruptedException, RowFault {
     boolean legacy = !Words.ascii(bytes, from, end) && isLegacy(from, end);
     boolean fits =
         cells.count() == layout.columns()
@@ -150,9 +155,16 @@ final class RowReader {
         addCell(cell, legacy);
       }
       builder.emit(sink);
-    } else if (!cells.blank(bytes)) {
-      throw misfit(from, end);
+    } else {
+      return cells.blank(bytes);
     }
+    return true;
+  }
+
+  /** Returns whether a row would fit the header if a backslash escaped a quote. */
+  private boolean escapesQuotes(int from, int to, boolean last) {
+    int count = BackslashEscapes.cells(layout.syntax(), bytes, from, to, last);
+    return count == layout.columns() || count == layout.width();
   }
 
   private void addCell(int cell, boolean legacy) {

@@ -124,6 +124,7 @@ final class Sniffer {
         readings.stream()
             .max(Comparator.comparingLong(r -> (r.header().filled() - 1) * (r.agreeing() + 1)))
             .orElseThrow();
+    keys.refuseFolderColumns(best.header().cells(), source.path().toString());
     Optional<Reading> lower = withKeys(best.syntax());
     if (keys.allIn(best.header().cells()) && lower.isPresent()) {
       long line = source.lineAt(lower.get().header().start());

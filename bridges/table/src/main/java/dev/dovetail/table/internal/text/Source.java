@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dovetail.table.internal.input.GzipMembers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
@@ -11,7 +12,6 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,14 +65,9 @@ record Source(Path path, long size, boolean gzip, @Nullable Charset charset) {
   }
 
   /** Wraps the file's own bytes, and takes ownership of them. */
-  InputStream decode(InputStream file) throws IOException {
-    try {
-      InputStream in = gzip ? new GZIPInputStream(file, 64 << 10) : file;
-      return charset != null && transcoded() ? new Utf8Stream(in, charset) : in;
-    } catch (IOException e) {
-      file.close();
-      throw e;
-    }
+  InputStream decode(InputStream file) {
+    InputStream in = gzip ? new GzipMembers(path, file) : file;
+    return charset != null && transcoded() ? new Utf8Stream(in, charset) : in;
   }
 
   /** Returns the line, from 1, that holds an offset. It reads the file up to there. */

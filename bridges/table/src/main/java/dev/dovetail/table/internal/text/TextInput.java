@@ -5,7 +5,6 @@ import dev.dovetail.table.internal.row.Names;
 import dev.dovetail.table.internal.row.RowSink;
 import dev.dovetail.table.internal.row.TableException;
 import java.io.ByteArrayInputStream;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
@@ -15,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
-import java.util.zip.ZipException;
 
 /**
  * One text file whose header is found. Immutable.
@@ -31,15 +29,11 @@ record TextInput(
   /** Finds the header, and checks the rows of the sample so that most faults show at once. */
   static TextInput inspect(Path path, KeyColumns keys, TextOptions options)
       throws IOException, InterruptedException {
+    Source source = Source.of(path, options.encoding());
     try {
-      Source source = Source.of(path, options.encoding());
-      try {
-        return inspect(source, keys, options);
-      } catch (RowFault fault) {
-        throw located(source, fault);
-      }
-    } catch (ZipException | EOFException e) {
-      throw damaged(path, e);
+      return inspect(source, keys, options);
+    } catch (RowFault fault) {
+      throw located(source, fault);
     }
   }
 
@@ -139,8 +133,6 @@ record TextInput(
       throw from <= layout.dataStart() && to >= source.size()
           ? located(source, fault)
           : firstFault();
-    } catch (ZipException | EOFException e) {
-      throw damaged(source.path(), e);
     }
   }
 
@@ -184,10 +176,5 @@ record TextInput(
   private static TableException located(Source source, RowFault fault) throws IOException {
     return new TableException(
         source.path() + ", line " + source.lineAt(fault.offset()) + ": " + fault.getMessage());
-  }
-
-  private static TableException damaged(Path path, IOException cause) {
-    String why = cause instanceof EOFException ? "it is cut short" : cause.getMessage();
-    return new TableException(path + " is a damaged gzip file: " + why, cause);
   }
 }

@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -45,6 +48,51 @@ class InputFilesTest {
         .hasMessageContainingAll("Parquet", "tests/duckdb");
     assertThatThrownBy(() -> resolve(save("d.csv", "[\n {\"k\": 1}]").toString()))
         .hasMessageContaining("JSON");
+  }
+
+  @Test
+  void aPartitionFolderIsReadEvenIfItsNameBeginsWithAnUnderscore() throws IOException {
+    Path part = save("in/_c0=7/a.csv", "k");
+    save("in/_temporary/b.csv", "k");
+    save("in/lost+found/#12", "k");
+    assertThat(resolve(folder.resolve("in").toString()).files()).containsExactly(part);
+  }
+
+  @Test
+  void emptyFilesAreSkippedBesideTextAndArrow() throws IOException {
+    List<Path> empty =
+        List.of(
+            save("in/a.csv", ""),
+            save("in/b.arrow", ""),
+            save("in/c.gz", ""),
+            save("in/d.csv", "\u00ef\u00bb\u00bf\r\n"),
+            folder.resolve("in/e.gz"));
+    new GZIPOutputStream(Files.newOutputStream(empty.get(4))).close();
+    String in = folder.resolve("in").toString();
+    assertThatThrownBy(() -> resolve(in)).hasMessageContaining("a.csv is empty, as is every other");
+
+    Path part = save("in/f", "k");
+    assertThat(resolve(in)).isEqualTo(new InputFiles(List.of(part), empty, Format.TEXT));
+    save("in/f", "ARROW1\0\0");
+    assertThat(resolve(in)).isEqualTo(new InputFiles(List.of(part), empty, Format.ARROW));
+    assertThat(resolve(in).note())
+        .contains("5 empty files skipped: " + empty.get(0) + " and 4 more");
+  }
+
+  @Test
+  void aFileWithTextAfterManyBlankLinesOrAnEmptyMemberIsNotEmpty() throws IOException {
+    assertThat(resolve(save("a.csv", "\n".repeat(600) + "k").toString()).empty()).isEmpty();
+    Path cut = folder.resolve("b.gz");
+    new GZIPOutputStream(Files.newOutputStream(cut)).close();
+    Files.write(cut, new byte[] {0x1f}, StandardOpenOption.APPEND);
+    assertThatThrownBy(() -> resolve(cut.toString())).hasMessageContaining("damaged gzip");
+  }
+
+  @Test
+  void wideTextIsNotTakenForAnOldArrowStream() throws IOException {
+    Path file = folder.resolve("t.csv");
+    Files.writeString(file, "d,h,p\n" + "0,4,8\n".repeat(40), Charset.forName("UTF-32LE"));
+    assertThat(resolve(file.toString()).format()).isEqualTo(Format.TEXT);
   }
 
   @Test

@@ -71,6 +71,34 @@ class RefusalsTest {
   }
 
   @Test
+  void backslashEscapedQuotesAreNamedWhateverFaultTheyCause() throws Exception {
+    String filler = "2,plain\n".repeat(20_000);
+    for (String cell :
+        List.of("\"say \\\"hi\\\" now\"", "\"5\\\"\"", "\"a\\\", b\"", "\"{\\\"a\\\":\n1}\"")) {
+      for (String after : List.of("", "\n3,\"b\"\n", "\n" + filler)) {
+        assertBackslashesNamed("k,v\n1," + cell + after, "line 2:");
+        assertBackslashesNamed("k,v\n" + filler + "1," + cell + after, "line 20002:");
+      }
+    }
+    assertBackslashesNamed("k,\"the \\\"v\\\" column\"\n1,2\n", "line 1:");
+    assertBackslashesNamed("k,v\n1,\"5\\\"\"\n" + filler.repeat(110), "line 2:");
+  }
+
+  private void assertBackslashesNamed(String table, String line) throws Exception {
+    Path file = Tables.save(folder, table);
+    assertThatThrownBy(() -> Tables.read(file, "k"))
+        .hasMessageContainingAll(line, "backslash", "doubled")
+        .hasMessageNotContaining("--no-quotes");
+  }
+
+  @Test
+  void aBackslashThatEndsAQuotedCellIsText() throws Exception {
+    assertThat(Tables.read(Tables.save(folder, "k,v\n\"C:\\dir\\\",\"b\"\n"), "k").rows())
+        .containsExactly("C:\\dir\\,b");
+    refused("k,v\n\"C:\\dir\\\",\"b\",c\n", "k", "line 2", "3 cells");
+  }
+
+  @Test
   void otherLegacyEncodingsAreSettledByTheFlag() throws Exception {
     for (String[] sample : new String[][] {{"windows-1251", "Москва"}, {"shift_jis", "東京都港区"}}) {
       var charset = Charset.forName(sample[0]);

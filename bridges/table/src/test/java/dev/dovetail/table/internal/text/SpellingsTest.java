@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 
+import dev.dovetail.table.internal.row.KeyHash;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -85,7 +86,26 @@ class SpellingsTest {
     assertThat(String.join("\n", Tables.read(file, "a").notes()))
         .contains("line 2 is the header", "unnamed column", "1 empty row left out");
     assertThat(Tables.read(file, "a", new TextOptions(null, null, 0, true, true)).text())
-        .isEqualTo("a,b,\n1,2,\n\"\",,\n");
+        .isEqualTo("a,b,\n1,2,\n,,\n");
+  }
+
+  @Test
+  void anEmptyCellKeepsItsQuotesOrItsLackOfThemAndHashesAlikeEitherWay() throws Exception {
+    String table = "k,v\n" + "\"\",é\n,é\n1,\"\"\n1,\n\"\",\"\"\n,\"\"\n".repeat(3);
+    for (String delimiter : List.of(",", ";", "\t", ", ")) {
+      for (Charset charset : List.of(UTF_8, Encoding.WINDOWS, UTF_16)) {
+        byte[] content = table.replace(",", delimiter).getBytes(charset);
+        var read = Tables.read(Tables.save(folder, content), "k");
+        assertThat(read.text()).isEqualTo(table);
+        assertThat(read.hashes().subList(0, 2))
+            .extracting(hash -> KeyHash.partition(hash, 1000))
+            .containsExactly(108, 108);
+      }
+    }
+    String oneColumn = "k\n\"\"\n\n1\n";
+    var keepEmpty = new TextOptions(null, null, 0, true, true);
+    assertThat(Tables.read(Tables.save(folder, oneColumn), "k", keepEmpty).text())
+        .isEqualTo(oneColumn);
   }
 
   @Test

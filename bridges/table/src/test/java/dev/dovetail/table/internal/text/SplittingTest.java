@@ -45,6 +45,7 @@ class SplittingTest {
     final String delimiter;
     final int columns;
     final List<List<String>> rows = new ArrayList<>();
+    final List<String> output = new ArrayList<>();
     final TreeSet<Long> starts = new TreeSet<>();
     final StringBuilder text = new StringBuilder();
     long size;
@@ -67,9 +68,14 @@ class SplittingTest {
         }
         rows.add(cells);
         boolean empty = String.join("", cells).isEmpty();
+        List<String> spelled =
+            cells.stream().map(cell -> spell(cell, empty || random.nextInt(8) == 0)).toList();
+        output.add(
+            IntStream.range(0, columns)
+                .mapToObj(c -> cells.get(c).isEmpty() ? spelled.get(c) : canonical(cells.get(c)))
+                .collect(Collectors.joining(",")));
         line(
-            cells.stream().map(cell -> spell(cell, empty || random.nextInt(8) == 0)).toList(),
-            i == rowCount - 1 && random.nextBoolean() ? "" : LINE_ENDS[random.nextInt(3)]);
+            spelled, i == rowCount - 1 && random.nextBoolean() ? "" : LINE_ENDS[random.nextInt(3)]);
       }
     }
 
@@ -92,12 +98,8 @@ class SplittingTest {
     return '"' + cell.replace("\"", "\"\"") + '"';
   }
 
-  private static String canonical(List<String> cells) {
-    String row =
-        cells.stream()
-            .map(cell -> cell.matches("(?s).*[\r\n,\"].*") ? quoted(cell) : cell)
-            .collect(Collectors.joining(","));
-    return String.join("", cells).isEmpty() ? "\"\"" + row : row;
+  private static String canonical(String cell) {
+    return cell.matches("(?s).*[\r\n,\"].*") ? quoted(cell) : cell;
   }
 
   @Test
@@ -137,9 +139,7 @@ class SplittingTest {
               "c" + first + ",c" + second,
               new TextOptions(table.delimiter, null, 0, true, false),
               1 + random.nextInt(9));
-      assertThat(read.rows())
-          .as("seed %d", seed)
-          .isEqualTo(table.rows.stream().map(SplittingTest::canonical).toList());
+      assertThat(read.rows()).as("seed %d", seed).isEqualTo(table.output);
       assertThat(read.hashes())
           .as("seed %d", seed)
           .isEqualTo(
