@@ -1,7 +1,9 @@
 package dev.dovetail.stats;
 
-import java.util.HashMap;
+import dev.dovetail.stats.internal.BuiltIns;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -32,16 +34,32 @@ final class Collector {
     return windowNumber.get();
   }
 
-  Snapshot collect(View view, Map<String, ReportEntry> entries) {
-    // Gauges come first and outside the lock: a supplier is foreign code, which may be slow, take
-    // locks or throw an Error, and none of that may hold up other readers or lose a window.
-    Map<String, Snapshot.Statistic> gauges = new HashMap<>();
+  /**
+   * Asks the built-in gauges' suppliers, which are quick, and returns the users'. No lock is held,
+   * so a slow supplier holds up no other reader.
+   */
+  List<Level.Source> pollBuiltInGauges() {
+    List<Level.Source> users = new ArrayList<>();
     boolean enabled = registry.isEnabled();
     for (Registry.Family family : registry.families()) {
       if (family.metric.kind() == Kind.GAUGE) {
-        gauges.put(family.metric.name(), read(family, series -> ((Level) series).read(enabled)));
+        for (Series series : family.series.values()) {
+          Level.Source source = ((Level) series).sourceToPoll(enabled);
+          if (source != null && BuiltIns.isConstant(family.metric)) {
+            source.poll();
+          } else if (source != null) {
+            users.add(source);
+          }
+        }
       }
     }
+    return users;
+  }
+
+  /** Gauges show the values that were last set or polled. */
+  Snapshot collect(View view, Map<String, ReportEntry> entries) {
+    boolean enabled = registry.isEnabled();
+
     Map<String, Snapshot.Statistic> statistics = new LinkedHashMap<>();
     synchronized (this) {
       for (Registry.Family family : registry.families()) {
@@ -49,11 +67,9 @@ final class Collector {
         Tally tally = metric.kind() == Kind.DISTRIBUTION ? withHistogram : plain;
         Snapshot.Statistic statistic =
             metric.kind() == Kind.GAUGE
-                ? gauges.get(metric.name())
+                ? read(family, series -> ((Level) series).read(enabled))
                 : read(family, series -> ((Recorder) series).collect(view, tally, scratch));
-        if (statistic != null) {
-          statistics.put(metric.name(), statistic);
-        }
+        statistics.put(metric.name(), statistic);
       }
       SortedMap<String, MemoryRecord> records = scopes.collect(view);
       if (view == View.WINDOW_AND_CLEAR) {

@@ -1,19 +1,18 @@
 package dev.dovetail.stats;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One series of a gauge: the value last set, or a supplier to ask. Any thread may call it. */
 final class Level implements Series {
-  private static final System.Logger LOG = System.getLogger(Level.class.getName());
-
   final Gauge gauge = new Gauge(this);
-
   private final String name;
   private volatile long value;
   private volatile boolean hasValue;
   private volatile @Nullable Source source;
-  // What snapshots show while statistics are disabled; null until it has been read.
+
+  // What snapshots show while statistics are disabled; null until a new supplier has been asked.
   private volatile @Nullable Summary frozen = Summary.EMPTY;
 
   Level(String name) {
@@ -34,35 +33,32 @@ final class Level implements Series {
     return attached;
   }
 
+  /** Returns the supplier that a snapshot should ask first, if any. */
+  @Nullable Source sourceToPoll(boolean enabled) {
+    return enabled || frozen == null ? source : null;
+  }
+
   void freeze() {
-    frozen = readNow();
+    frozen = lastValue();
   }
 
   Summary read(boolean enabled) {
-    if (enabled) {
-      return readNow();
-    }
     Summary shown = frozen;
-    if (shown == null) {
-      shown = readNow();
-      frozen = shown;
-    }
-    return shown;
+    return enabled || shown == null ? lastValue() : shown;
   }
 
-  private Summary readNow() {
-    Source present = source;
-    if (present != null) {
-      present.poll();
-    }
+  private Summary lastValue() {
     return hasValue ? Summary.ofLevel(value) : Summary.EMPTY;
   }
 
-  private final class Source implements Registration {
+  /** A supplier, which may throw anything or never return. */
+  final class Source implements Registration {
+    private final AtomicInteger calls = new AtomicInteger();
     private volatile @Nullable LongSupplier supplier;
+    private volatile boolean overdue;
     private volatile boolean warned;
 
-    Source(LongSupplier supplier) {
+    private Source(LongSupplier supplier) {
       this.supplier = supplier;
     }
 
@@ -72,24 +68,56 @@ final class Level implements Series {
       if (asked == null || source != this) {
         return;
       }
+      calls.incrementAndGet();
       try {
         long level = asked.getAsLong();
         synchronized (Level.this) {
           if (source == this) {
             set(level);
+            frozen = frozen == null ? lastValue() : frozen;
           }
         }
-      } catch (RuntimeException e) {
-        if (!warned) {
-          warned = true;
-          LOG.log(System.Logger.Level.WARNING, "gauge " + name + " keeps its last value", e);
+      } catch (Throwable thrown) {
+        if (thrown instanceof InterruptedException) {
+          Thread.currentThread().interrupt();
         }
+        warnOnce("its supplier threw", thrown);
+      } finally {
+        if (calls.decrementAndGet() == 0) {
+          overdue = false;
+        }
+      }
+    }
+
+    /** Returns whether a call that outlasted a reader's timeout is still running. */
+    boolean isOverdue() {
+      return overdue && calls.get() > 0;
+    }
+
+    /** A reader's timeout has run out. */
+    void markOverdueIfRunning() {
+      if (calls.get() > 0) {
+        overdue = true;
+        warnOnce("its supplier is slow or blocked", null);
+      }
+    }
+
+    private void warnOnce(String why, @Nullable Throwable thrown) {
+      if (!warned) {
+        warned = true;
+        System.getLogger(Level.class.getName())
+            .log(
+                System.Logger.Level.WARNING,
+                "gauge " + name + " keeps its last value: " + why,
+                thrown);
       }
     }
 
     @Override
     public void close() {
-      poll();
+      if (!isOverdue()) {
+        poll();
+      }
       supplier = null;
       synchronized (Level.this) {
         if (source == this) {

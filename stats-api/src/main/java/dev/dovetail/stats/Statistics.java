@@ -1,9 +1,13 @@
 package dev.dovetail.stats;
 
+import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /**
@@ -12,7 +16,8 @@ import java.util.function.LongSupplier;
  * <p>Register a statistic once and keep its handle. Registering again returns the same handle. It
  * throws {@link IllegalArgumentException} if the name has another kind or unit already, if it would
  * be exported under the name of another statistic, or if a label is called {@code rank}, {@code le}
- * or {@code overflow}; and {@link IllegalStateException} beyond 20,000 statistics.
+ * or {@code overflow}; and {@link IllegalStateException} beyond 20,000 statistics of the user's
+ * own.
  *
  * <ol>
  *   <li>There are two views. The window starts anew at each clear; lifetime values never fall.
@@ -28,6 +33,7 @@ public final class Statistics {
   private final MemoryScopes scopes;
   private final Collector collector;
   private final Map<String, ReportEntry> entries = new ConcurrentHashMap<>();
+  private final Reader onCallingThread = new Reader(sources -> sources.forEach(Level.Source::poll));
 
   private Statistics(int seriesCap) {
     registry = new Registry(seriesCap);
@@ -43,8 +49,9 @@ public final class Statistics {
   /**
    * New, enabled statistics.
    *
-   * @param seriesCap the label sets that one statistic may have. Further ones share the series
-   *     {@code overflow="true"}, so that totals stay exact, and count in {@code series-overflow}.
+   * @param seriesCap the label sets that one statistic of the user's may have. Further ones share
+   *     the series {@code overflow="true"}, so that totals stay exact, and count in {@code
+   *     series-overflow}.
    */
   public static Statistics create(int seriesCap) {
     if (seriesCap < 1) {
@@ -59,10 +66,7 @@ public final class Statistics {
 
   /** Freezes all values, those of gauges too. Snapshots still show them. */
   public void disable() {
-    if (registry.isEnabled()) {
-      collector.freezeGauges();
-      registry.setEnabled(false);
-    }
+    onCallingThread.disable();
   }
 
   public boolean isEnabled() {
@@ -121,8 +125,10 @@ public final class Statistics {
   }
 
   /**
-   * A gauge that is read by each thread that takes a snapshot. It replaces an earlier supplier of
-   * the same series. If the supplier throws, the gauge keeps its last value.
+   * A gauge that is read for each snapshot, on any thread. It replaces an earlier supplier of the
+   * same series. Whatever the supplier throws, the gauge keeps its last value. The engine and the
+   * exporters read it {@linkplain #withGaugeTimeout with a timeout}, so it may also be slow or
+   * block.
    *
    * @return closing it reads the supplier a last time, keeps that value and drops the supplier
    */
@@ -148,12 +154,12 @@ public final class Statistics {
 
   /** The window: what was recorded since the last clear. */
   public Snapshot snapshot() {
-    return collector.collect(Collector.View.WINDOW, entries);
+    return onCallingThread.snapshot();
   }
 
   /** Returns the window and starts a new one, with no value lost or seen twice. */
   public Snapshot snapshotAndClear() {
-    return collector.collect(Collector.View.WINDOW_AND_CLEAR, entries);
+    return onCallingThread.snapshotAndClear();
   }
 
   /** Starts a new window. Lifetime values and gauges stay. */
@@ -163,7 +169,17 @@ public final class Statistics {
 
   /** All that was ever recorded. */
   public Snapshot lifetime() {
-    return collector.collect(Collector.View.LIFETIME, entries);
+    return onCallingThread.lifetime();
+  }
+
+  /**
+   * Returns a reader that calls users' gauge suppliers on other threads, and waits for them no
+   * longer than this. A supplier that has not answered by then keeps its last value. With a timeout
+   * of zero, none is called.
+   */
+  public Reader withGaugeTimeout(Duration timeout) {
+    long nanos = TimeUnit.NANOSECONDS.convert(timeout);
+    return new Reader(sources -> GaugePoll.run(sources, nanos));
   }
 
   /** How many times the window was cleared; one volatile read. */
@@ -203,5 +219,44 @@ public final class Statistics {
   private static IllegalArgumentException wrongHandle(Metric metric, String handle) {
     return new IllegalArgumentException(
         "statistic " + Texts.quote(metric.name()) + " is " + metric.shape() + ", not a " + handle);
+  }
+
+  /** Reads the statistics as their methods of the same names do. Any thread may call it. */
+  public final class Reader {
+    private final Consumer<List<Level.Source>> pollUsersGauges;
+
+    private Reader(Consumer<List<Level.Source>> pollUsersGauges) {
+      this.pollUsersGauges = pollUsersGauges;
+    }
+
+    /** Only asks the gauges' suppliers, for a later reader that will not. */
+    public void pollGauges() {
+      pollUsersGauges.accept(collector.pollBuiltInGauges());
+    }
+
+    public Snapshot snapshot() {
+      return collect(Collector.View.WINDOW);
+    }
+
+    public Snapshot snapshotAndClear() {
+      return collect(Collector.View.WINDOW_AND_CLEAR);
+    }
+
+    public Snapshot lifetime() {
+      return collect(Collector.View.LIFETIME);
+    }
+
+    public void disable() {
+      if (registry.isEnabled()) {
+        pollGauges();
+        collector.freezeGauges();
+        registry.setEnabled(false);
+      }
+    }
+
+    private Snapshot collect(Collector.View view) {
+      pollGauges();
+      return collector.collect(view, entries);
+    }
   }
 }

@@ -5,6 +5,7 @@ import dev.dovetail.stats.Snapshot;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.Summary;
 import io.micrometer.core.instrument.Clock;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
@@ -28,7 +29,7 @@ final class Readings {
   }
 
   synchronized Snapshot renew() {
-    snapshot = statistics.lifetime();
+    snapshot = statistics.withGaugeTimeout(Duration.ofSeconds(1)).lifetime();
     takenNanos = clock.monotonicTime();
     return snapshot;
   }

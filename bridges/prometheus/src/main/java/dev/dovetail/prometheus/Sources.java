@@ -4,6 +4,7 @@ import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Snapshot;
 import dev.dovetail.stats.Summary;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -61,7 +62,10 @@ final class Sources {
 
   /** Reads every rank's lifetime values. The formats want each family in one piece. */
   void visit(Visitor visitor) {
-    List<Snapshot> snapshots = all.stream().map(source -> source.statistics.lifetime()).toList();
+    List<Snapshot> snapshots =
+        all.stream()
+            .map(source -> source.statistics.withGaugeTimeout(Duration.ofSeconds(1)).lifetime())
+            .toList();
     for (int first = 0; first < snapshots.size(); first++) {
       for (String name : snapshots.get(first).names()) {
         if (!occursBefore(first, name, snapshots)) {

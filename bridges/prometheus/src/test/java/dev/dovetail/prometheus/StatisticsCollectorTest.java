@@ -22,12 +22,31 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class StatisticsCollectorTest {
+  @Test
+  void aSupplierThatNeverReturnsHoldsUpNoScrape() {
+    Statistics blocked = Statistics.create();
+    Metric depth = Metric.gauge("depth", Unit.COUNT, "Queue depth.");
+    CompletableFuture<Long> never = new CompletableFuture<>();
+    blocked.gauge(depth).set(4);
+    blocked.gauge(depth, Labels.none(), never::join);
+    CollectorRegistry scraped = new CollectorRegistry();
+    StatisticsCollector exporter = new StatisticsCollector().register(scraped);
+    exporter.attach(blocked, 0, Labels.none());
+
+    Double value =
+        scraped.getSampleValue("dovetail_depth", new String[] {"rank"}, new String[] {"0"});
+    never.complete(0L);
+
+    assertThat(value).isEqualTo(4);
+  }
+
   private static final Pattern LABEL = Pattern.compile("(\\w+)=\"((?:[^\"\\\\]|\\\\.)*)\"");
 
   private final Statistics first = Statistics.create();

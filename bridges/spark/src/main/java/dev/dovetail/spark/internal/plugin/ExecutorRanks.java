@@ -5,6 +5,7 @@ import dev.dovetail.stats.Metric;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.Summary;
 import dev.dovetail.stats.internal.Catalogue;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -105,7 +106,13 @@ public final class ExecutorRanks implements ExecutorPlugin, Gauge<Long> {
 
   private long total(Metric metric) {
     return all.stream()
-        .mapToLong(each -> each.lifetime().find(metric.name()).map(Summary::sum).orElse(0L))
+        .mapToLong(
+            each ->
+                each.withGaugeTimeout(Duration.ZERO)
+                    .lifetime()
+                    .find(metric.name())
+                    .map(Summary::sum)
+                    .orElse(0L))
         .sum();
   }
 }
