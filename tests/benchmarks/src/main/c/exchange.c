@@ -1,6 +1,6 @@
-/* The peer of `dovetail exchange`: exchange BYTES CHUNKS WARMUP CALLS.
- * Each rank sends CHUNKS messages of BYTES to every other rank in each call: by MPI_Alltoallv if
- * CHUNKS is 1, else by MPI_Isend and MPI_Irecv. Prints the slowest rank's seconds. */
+/* The peer of `dovetail exchange`: exchange BYTES WARMUP CALLS.
+ * In each call, one MPI_Alltoallv sends BYTES from each rank to every other. Prints the slowest
+ * rank's seconds. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,15 +11,14 @@ int main(int argc, char **argv) {
   int rank, ranks;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-  int bytes = atoi(argv[1]), chunks = atoi(argv[2]), warmup = atoi(argv[3]), calls = atoi(argv[4]);
+  int bytes = atoi(argv[1]), warmup = atoi(argv[2]), calls = atoi(argv[3]);
 
-  size_t all = (size_t)bytes * chunks * ranks;
+  size_t all = (size_t)bytes * ranks;
   char *out = memset(malloc(all), 1, all), *in = memset(malloc(all), 2, all);
   int *counts = calloc(ranks, sizeof(int)), *offsets = calloc(ranks, sizeof(int));
-  MPI_Request *requests = calloc((size_t)2 * chunks * ranks, sizeof(MPI_Request));
   for (int peer = 0; peer < ranks; peer++) {
     counts[peer] = peer == rank ? 0 : bytes;
-    offsets[peer] = peer * bytes * chunks;
+    offsets[peer] = peer * bytes;
   }
 
   double began = 0;
@@ -28,24 +27,7 @@ int main(int argc, char **argv) {
       MPI_Barrier(MPI_COMM_WORLD);
       began = MPI_Wtime();
     }
-    if (chunks == 1) {
-      MPI_Alltoallv(out, counts, offsets, MPI_BYTE, in, counts, offsets, MPI_BYTE, MPI_COMM_WORLD);
-      continue;
-    }
-    int posted = 0;
-    for (int sending = 0; sending < 2; sending++) {
-      for (int chunk = 0; chunk < chunks; chunk++) {
-        for (int step = 1; step < ranks; step++) {
-          int peer = (rank + step) % ranks, at = offsets[peer] + chunk * bytes;
-          if (sending) {
-            MPI_Isend(out + at, bytes, MPI_BYTE, peer, 0, MPI_COMM_WORLD, &requests[posted++]);
-          } else {
-            MPI_Irecv(in + at, bytes, MPI_BYTE, peer, 0, MPI_COMM_WORLD, &requests[posted++]);
-          }
-        }
-      }
-    }
-    MPI_Waitall(posted, requests, MPI_STATUSES_IGNORE);
+    MPI_Alltoallv(out, counts, offsets, MPI_BYTE, in, counts, offsets, MPI_BYTE, MPI_COMM_WORLD);
   }
 
   double seconds = MPI_Wtime() - began, slowest;

@@ -6,6 +6,7 @@ import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Options;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Races warm rank processes against Open MPI. A machine's speed may change from one second to the
@@ -46,25 +47,43 @@ public final class MpiBenchmark {
     for (int lap = 0; lap < row.warmLaps; lap++) {
       micros(engine, row, lap % 2 == 0);
     }
-    Samples mpi = new Samples();
     Samples checked = new Samples();
     Samples unchecked = new Samples();
-    try (OpenMpi peer =
-        engine.rank() == 0 ? new OpenMpi(row.ranks, row.bytes, row.chunks, row.calls) : null) {
+    Samples tcpMicros = new Samples();
+    Samples sharedMicros = new Samples();
+    try (OpenMpi tcp = peer(engine, OpenMpi.Transport.TCP, row);
+        OpenMpi shared = peer(engine, OpenMpi.Transport.SHARED_MEMORY, row)) {
       for (int round = 0; round < rounds; round++) {
         boolean checkedFirst = round % 2 == 0;
         (checkedFirst ? checked : unchecked).add(micros(engine, row, checkedFirst));
-        if (peer != null) {
-          mpi.add(peer.micros());
+        if (tcp != null && shared != null) {
+          tcpMicros.add(tcp.micros());
+          sharedMicros.add(shared.micros());
         }
         (checkedFirst ? unchecked : checked).add(micros(engine, row, !checkedFirst));
       }
-      if (peer != null) {
-        System.out.printf("%s, microseconds a call%n  %s: %s%n", row.name, peer, mpi);
-        System.out.printf("  with checksums %s, speed ratio %s%n", checked, mpi.over(checked));
-        System.out.printf("  without %s, speed ratio %s%n", unchecked, mpi.over(unchecked));
+      if (tcp != null && shared != null) {
+        System.out.printf("%s, microseconds a call%n", row.name);
+        System.out.printf("  Dovetail with checksums %s, without %s%n", checked, unchecked);
+        print(tcp, tcpMicros, checked, unchecked);
+        print(shared, sharedMicros, checked, unchecked);
       }
     }
+  }
+
+  /** Open MPI moves each pair's bytes as one message, however many chunks Dovetail has. */
+  private static @Nullable OpenMpi peer(Engine engine, OpenMpi.Transport transport, Row row)
+      throws IOException, InterruptedException {
+    return engine.rank() == 0
+        ? new OpenMpi(transport, row.ranks, row.bytes * row.chunks, row.calls)
+        : null;
+  }
+
+  private static void print(OpenMpi peer, Samples micros, Samples checked, Samples unchecked) {
+    System.out.printf("  %s: %s%n", peer, micros);
+    System.out.printf(
+        "    speed ratio with checksums %s, without %s%n",
+        micros.over(checked), micros.over(unchecked));
   }
 
   /** As in Open MPI's program, a quarter as many calls come first and are not timed. */

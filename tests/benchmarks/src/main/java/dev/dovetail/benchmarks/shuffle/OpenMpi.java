@@ -9,12 +9,21 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Open MPI over TCP on one pattern of traffic, with the quickest of several settings. */
+/** One {@code MPI_Alltoallv} a call over one transport, with the quickest of several settings. */
 final class OpenMpi implements AutoCloseable {
+  enum Transport {
+    TCP,
+    /** Open MPI's default between ranks of one host. */
+    SHARED_MEMORY
+  }
+
   private static final Pattern SECONDS = Pattern.compile("\"seconds\"\\s*:\\s*([0-9.eE+-]+)");
   private static final String MPIRUN =
-      "mpirun --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl tcp,self"
-          + " --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo";
+      "mpirun --allow-run-as-root --oversubscribe --mca pml ob1 --mca oob_tcp_if_include lo";
+  private static final String TCP = " --mca btl tcp,self --mca btl_tcp_if_include lo";
+  private static final String SHARED_MEMORY = " --mca btl vader,self";
+  private static final String TWO_COPIES = " --mca btl_vader_single_copy_mechanism none";
+
   private static final String YIELD = "--mca mpi_yield_when_idle 1";
   private static final String SPIN = "--mca mpi_yield_when_idle 0 --bind-to core";
   private static final String EAGER =
@@ -35,24 +44,32 @@ final class OpenMpi implements AutoCloseable {
   private String settings = YIELD;
 
   /** Compiles the program, and tries the settings. */
-  OpenMpi(int ranks, int bytes, int chunks, int calls) throws IOException, InterruptedException {
+  OpenMpi(Transport transport, int ranks, int bytes, int calls)
+      throws IOException, InterruptedException {
     this.ranks = ranks;
     this.calls = calls;
-    arguments = "%d %d %d %d".formatted(bytes, chunks, calls / 4, calls);
+    arguments = "%d %d %d".formatted(bytes, calls / 4, calls);
     program = Files.createTempFile("dovetail-benchmark-", "");
     String source = "tests/benchmarks/src/main/c/exchange.c";
     Programs.output(List.of("mpicc", "-O2", "-o", program.toString(), source));
 
     String waiting = ranks <= Runtime.getRuntime().availableProcessors() ? SPIN : YIELD;
+    List<String> candidates = new ArrayList<>();
+    if (transport == Transport.SHARED_MEMORY) {
+      candidates.addAll(
+          List.of(SHARED_MEMORY, SHARED_MEMORY + TWO_COPIES, SHARED_MEMORY + PAIRWISE));
+    } else {
+      for (String protocol : List.of("", EAGER, PAIRWISE)) {
+        candidates.addAll(List.of(TCP + protocol, TCP + protocol + SEND_BUFFER));
+      }
+    }
     double least = Double.MAX_VALUE;
     for (int trial = 0; trial < TRIALS; trial++) {
-      for (String protocol : List.of("", EAGER, PAIRWISE)) {
-        for (String buffer : List.of("", SEND_BUFFER)) {
-          double micros = micros(waiting + protocol + buffer);
-          if (micros < least) {
-            least = micros;
-            settings = waiting + protocol + buffer;
-          }
+      for (String candidate : candidates) {
+        double micros = micros(waiting + candidate);
+        if (micros < least) {
+          least = micros;
+          settings = waiting + candidate;
         }
       }
     }
