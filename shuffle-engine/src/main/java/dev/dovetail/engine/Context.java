@@ -168,7 +168,8 @@ public final class Context {
    *     no chunk of a later operation lands in an old window.
    */
   public Work<List<Snapshot>> gatherStatistics(boolean clear) {
-    Snapshot window = clear ? statistics.snapshotAndClear() : statistics.snapshot();
+    Statistics.Reader reader = worker.statisticsReader();
+    Snapshot window = clear ? reader.snapshotAndClear() : reader.snapshot();
     return gather(OWN_PREFIX + "statistics", window.toBytes(), GatheredSnapshots::new);
   }
 

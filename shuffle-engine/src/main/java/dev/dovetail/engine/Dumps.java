@@ -2,27 +2,25 @@ package dev.dovetail.engine;
 
 import dev.dovetail.profile.RankReport;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Saves a rank's report: the flight recorder on failure, and the profile at close or JVM exit. */
 final class Dumps {
-  private final String fileName;
+  /** An engine keeps the dumps of its first failures and of its latest, so many in all. */
+  private static final int MAX_FAILURE_DUMPS = 16;
+
+  private final String baseName;
+
   private final Supplier<RankReport> report;
   private @Nullable Path profileFolder;
   private @Nullable Thread exitHook;
+  private int failures;
 
   Dumps(int rank, Supplier<RankReport> report) {
-    this.fileName =
-        "rank-"
-            + rank
-            + "-"
-            + System.currentTimeMillis()
-            + "-"
-            + System.nanoTime() % 1_000_000
-            + ".dvt";
+    this.baseName =
+        "rank-" + rank + "-" + System.currentTimeMillis() + "-" + System.nanoTime() % 1_000_000;
     this.report = report;
   }
 
@@ -39,11 +37,16 @@ final class Dumps {
     }
   }
 
+  synchronized void saveFailure(Path folder, RankReport atFailure) {
+    failures = Math.min(failures + 1, MAX_FAILURE_DUMPS);
+    save(folder, baseName + "-failure-" + failures, atFailure);
+  }
+
   /** A report that cannot be saved must not fail the job, or hide why the job failed. */
-  synchronized void save(Path folder) {
+  private static void save(Path folder, String name, RankReport saved) {
     try {
-      Files.createDirectories(folder);
-      report.get().write(folder.resolve(fileName));
+      saved.write(folder.resolve(name + ".dvt"));
+
     } catch (IOException e) {
       System.getLogger(Engine.class.getName())
           .log(System.Logger.Level.WARNING, "cannot save the report in " + folder + ": " + e);
@@ -64,7 +67,7 @@ final class Dumps {
 
   private synchronized void saveProfile() {
     if (profileFolder != null) {
-      save(profileFolder);
+      save(profileFolder, baseName, report.get());
     }
   }
 }

@@ -50,6 +50,7 @@ public final class Engine implements AutoCloseable {
   private final ProgressThread progressThread;
   private final Communicator communicator;
   private final Dumps dumps;
+  private final LifecycleLog log;
   private final Registration instancesGauge;
   private final Work<Snapshot> started;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -59,6 +60,7 @@ public final class Engine implements AutoCloseable {
     this.wiring = wiring;
     this.statistics = statistics;
     this.memory = memory;
+    this.log = new LifecycleLog(wiring.rank(), wiring.ranks());
     this.profiler =
         new Profiler(
             statistics,
@@ -199,6 +201,7 @@ public final class Engine implements AutoCloseable {
 
   /** Returns this rank's statistics, profile and flight recorder, also after failure or close. */
   public RankReport report() {
+    worker.statisticsReader().pollGauges();
     int resets = epoch.context.intake.epoch();
     return profiler.report(resets, audit().statisticsInstances(), worker.site.firstFailure());
   }
@@ -225,6 +228,7 @@ public final class Engine implements AutoCloseable {
       dumps.close();
       profiler.close();
       instancesGauge.close();
+      log.closed();
     }
   }
 
@@ -232,8 +236,11 @@ public final class Engine implements AutoCloseable {
     return started;
   }
 
-  void watchGarbageCollection() {
+  /** Completes the start of an engine that runs on real threads. */
+  void awaitStart() throws InterruptedException {
     profiler.watchGarbageCollection();
+    started.await();
+    log.started(memory.limit());
   }
 
   private Epoch newEpoch(Settings settings, Intake intake) {
@@ -249,6 +256,9 @@ public final class Engine implements AutoCloseable {
     public void ready(Settings settings, Intake intake) {
       Options before = options();
       epoch = newEpoch(settings, intake);
+      if (intake.epoch() > 0) {
+        wiring.threads().helper.execute(() -> log.reset(intake.epoch()));
+      }
       // A profiling run names its folder once, and a program's own resets must not lose it.
       settings
           .options()
@@ -259,9 +269,18 @@ public final class Engine implements AutoCloseable {
 
     @Override
     public void failed(Failure failure) {
-      options()
-          .dumpDirectory()
-          .ifPresent(folder -> wiring.threads().helper.execute(() -> dumps.save(folder)));
+      failedAgain(failure);
+      Optional<Path> folder = options().dumpDirectory();
+      if (folder.isPresent()) {
+        // Taken here, since a reset may clear the window before the helper thread runs.
+        RankReport atFailure = report();
+        wiring.threads().helper.execute(() -> dumps.saveFailure(folder.get(), atFailure));
+      }
+    }
+
+    @Override
+    public void failedAgain(Failure failure) {
+      wiring.threads().helper.execute(() -> log.failed(failure));
     }
   }
 

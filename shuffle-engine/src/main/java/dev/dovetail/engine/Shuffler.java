@@ -1,5 +1,7 @@
 package dev.dovetail.engine;
 
+import dev.dovetail.buffer.Buffer;
+import dev.dovetail.buffer.BufferResource;
 import dev.dovetail.engine.internal.inbox.Stored;
 import dev.dovetail.engine.internal.operation.Commands;
 import dev.dovetail.engine.internal.operation.Extraction;
@@ -77,6 +79,14 @@ public final class Shuffler implements AutoCloseable {
   }
 
   /**
+   * Allocates a payload as {@link BufferResource#allocate(int)} does, but stops waiting for memory
+   * when this shuffle fails or is cancelled. The caller owns the buffer.
+   */
+  public Buffer allocate(int size) throws InterruptedException {
+    return intake.allocate(operation, size);
+  }
+
+  /**
    * Sends a chunk to a partition, and waits while that partition's owner is behind. If the owner
    * takes nothing for {@link Options#timeout()}, the shuffle fails. The engine owns the chunk from
    * now on, also when this throws.
@@ -90,7 +100,7 @@ public final class Shuffler implements AutoCloseable {
   /**
    * Sends a chunk if there is room now. The engine owns the chunk only if this returns true.
    *
-   * @return false if the partition's owner is behind
+   * @return false if the partition's owner or this rank's progress loop is behind
    */
   public boolean tryInsert(int partition, Chunk chunk) {
     try {
@@ -103,7 +113,7 @@ public final class Shuffler implements AutoCloseable {
   /**
    * Sends a chunk if there is room in time. The engine owns the chunk only if this returns true.
    *
-   * @return false if the partition's owner is still behind
+   * @return false if the partition's owner or this rank's progress loop is still behind
    */
   public boolean tryInsert(int partition, Chunk chunk, Duration timeout)
       throws InterruptedException {

@@ -22,6 +22,7 @@ import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Brings engines up on real sockets and threads, and leaves nothing behind when that fails. */
 final class Startup {
@@ -63,8 +64,7 @@ final class Startup {
       network = new SocketNetwork(mesh, rank, request.ranks(), request.strangerDropped());
       Wiring wiring = new Wiring(rank, request.ranks(), network, threads, platform);
       engine = new Engine(wiring, statistics, memory, budget, options);
-      engine.watchGarbageCollection();
-      engine.started().await();
+      engine.awaitStart();
       return engine;
     } catch (IOException | InterruptedException | RuntimeException | Error e) {
       if (engine != null) {
@@ -81,14 +81,19 @@ final class Startup {
 
   private static Mesh connect(MeshRequest request, Statistics statistics, Options options)
       throws IOException, InterruptedException {
-    long began = System.nanoTime();
+    AtomicLong recordedUntil = new AtomicLong(System.nanoTime());
+    Runnable recordWait =
+        () -> {
+          long now = System.nanoTime();
+          // The option reaches the statistics only once the engine runs.
+          if (options.statisticsEnabled().orElse(true)) {
+            Blocked.On.CONNECT.counter(statistics).add(now - recordedUntil.getAndSet(now));
+          }
+        };
     try {
-      return Mesh.connect(request);
+      return Mesh.connect(request, recordWait);
     } finally {
-      // The option reaches the statistics only once the engine runs.
-      if (options.statisticsEnabled().orElse(true)) {
-        Blocked.On.CONNECT.counter(statistics).add(System.nanoTime() - began);
-      }
+      recordWait.run();
     }
   }
 

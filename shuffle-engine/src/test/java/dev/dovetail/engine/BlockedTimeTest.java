@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
 
@@ -51,6 +52,25 @@ class BlockedTimeTest {
 
     assertThatThrownBy(alone::start).isInstanceOf(IOException.class);
     assertThat(blocked(statistics, "connect")).isGreaterThanOrEqualTo(WAIT);
+  }
+
+  @Test
+  void theWaitToConnectShowsWhileItLasts() throws Exception {
+    Statistics statistics = Statistics.create();
+    Engine.Builder alone =
+        Engine.builder().statistics(statistics).rendezvous(Rendezvous.inMemory()).rank(0, 2);
+    FutureTask<Engine> start = new FutureTask<>(alone::start);
+    Thread starter = new Thread(start);
+    starter.start();
+
+    await()
+        .atMost(PATIENCE)
+        .ignoreExceptions()
+        .until(() -> blocked(statistics, "connect").compareTo(WAIT) > 0);
+
+    assertThat(start.isDone()).isFalse();
+    starter.interrupt();
+    starter.join();
   }
 
   @Test

@@ -7,14 +7,18 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
 import dev.dovetail.engine.ProgressFunction.Progress;
+import dev.dovetail.engine.internal.transport.Budget;
 import dev.dovetail.engine.internal.transport.Link;
+import dev.dovetail.engine.internal.worker.Settings;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.Failure.Kind;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.rendezvous.Rendezvous;
+import dev.dovetail.stats.Snapshot;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -224,6 +228,24 @@ class FailureTest {
       List<Failure> failures = works.stream().map(FailureTest::failureOf).toList();
       assertAllAre(failures, Kind.INTERNAL, OptionalInt.of(1), "Direct buffer memory");
       assertThat(job.rank(1).report().lifetime().get("operations").sum()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aCrashInTheMiddleOfAResetFailsItsWaitersOnEveryRank() throws Exception {
+    try (Job job = new Job(2)) {
+      Engine engine = job.rank(0);
+      Work<Chunk> receive = engine.communicator().receive(1, 0);
+      // The ledger refuses this budget, which the public API would have refused sooner.
+      Settings broken =
+          new Settings(engine.options(), new Budget(1, 1024, 8192, 1), Optional.empty());
+
+      Work<Snapshot> reset = engine.worker.reset(broken);
+
+      assertThat(failureOf(reset).kind()).isEqualTo(Kind.INTERNAL);
+      assertThat(receive.isDone()).isTrue();
+      assertThat(failureOf(engine.resetAsync(engine.options())).kind()).isEqualTo(Kind.INTERNAL);
+      assertThat(failureOf(job.rank(1).resetAsync(engine.options())).rank()).hasValue(0);
     }
   }
 

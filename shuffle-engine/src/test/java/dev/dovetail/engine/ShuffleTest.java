@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -21,6 +22,29 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ShuffleTest {
+  @Test
+  void manyOperationsOfOneNameMeetInOrderWhicheverRankIsAhead() throws Exception {
+    try (Job job = new Job(3)) {
+      List<List<Work<long[]>>> works =
+          List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+      SplittableRandom random = new SplittableRandom(1);
+      while (works.stream().anyMatch(started -> started.size() < 2000)) {
+        int rank = random.nextInt(3);
+        List<Work<long[]>> started = works.get(rank);
+        for (int i = random.nextInt(300); i > 0 && started.size() < 2000; i--) {
+          started.add(
+              job.rank(rank).context().allReduce("n", new long[] {started.size()}, Reduction.SUM));
+        }
+      }
+
+      for (List<Work<long[]>> started : works) {
+        for (int i = 0; i < started.size(); i++) {
+          assertThat(started.get(i).await(Job.PATIENCE)).containsExactly(3L * i);
+        }
+      }
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 6})
   void rowsAreConservedForEveryCountOfPartitionsAndRows(int ranks) throws Exception {

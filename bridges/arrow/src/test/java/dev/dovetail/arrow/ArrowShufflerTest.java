@@ -8,8 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import dev.dovetail.buffer.Reservation;
 import dev.dovetail.engine.Engine;
+import dev.dovetail.profile.RunReport;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,6 +22,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.LongStream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -79,6 +83,41 @@ class ArrowShufflerTest {
     assertThat(arrived.equals(LongStream.range(0, 700_000).boxed().toList())).isTrue();
     assertThat(second.statistics().snapshot().get("shuffle-payload-send").max())
         .isBetween(first.context().maxChunkBytes() / 2L, (long) first.context().maxChunkBytes());
+  }
+
+  @Test
+  void aCancelEndsAnInsertThatWaitsForMemory() throws Exception {
+    try (VectorSchemaRoot root = longs(7, 8);
+        ArrowShuffler owner = open(first, root);
+        ArrowShuffler sender = open(second, root);
+        Reservation all = second.bufferResource().overbook(4 << 20)) {
+      assertThat(all.overbooked()).isPositive();
+      FutureTask<Void> insert =
+          new FutureTask<>(
+              () -> {
+                sender.insert(root);
+                return null;
+              });
+      Thread inserter = new Thread(insert);
+      inserter.start();
+      await().until(() -> inserter.getState() == Thread.State.TIMED_WAITING);
+
+      owner.cancel("the query was killed");
+
+      assertThatThrownBy(insert::get).cause().hasMessageContaining("the query was killed");
+    }
+  }
+
+  @Test
+  void theCallSiteIsTheUsersLine() throws Exception {
+    try (VectorSchemaRoot root = longs(7, 8);
+        ArrowShuffler owner = open(first, root);
+        ArrowShuffler sender = open(second, root)) {
+      finish(owner, sender);
+    }
+
+    assertThat(RunReport.of(List.of(first.report())).operations().get(0).callSite())
+        .contains("ArrowShufflerTest.java:");
   }
 
   @Test

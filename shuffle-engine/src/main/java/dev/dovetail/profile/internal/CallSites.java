@@ -51,13 +51,20 @@ final class CallSites {
   private static String caller() {
     for (StackTraceElement frame : new Throwable().getStackTrace()) {
       String type = frame.getClassName();
-      if (!type.startsWith("dev.dovetail.engine.")
-          && !type.startsWith("dev.dovetail.profile.internal.")) {
+      if (!isLibrary(type)) {
         return new StackTraceElement(
                 type, frame.getMethodName(), frame.getFileName(), frame.getLineNumber())
             .toString();
       }
     }
     return "";
+  }
+
+  /** Returns whether a class opens operations only on behalf of its caller. */
+  private static boolean isLibrary(String type) {
+    return type.startsWith("dev.dovetail.engine.")
+        || type.startsWith("dev.dovetail.profile.internal.")
+        || type.startsWith("dev.dovetail.arrow.internal.")
+        || type.startsWith("dev.dovetail.arrow.ArrowShuffler$");
   }
 }

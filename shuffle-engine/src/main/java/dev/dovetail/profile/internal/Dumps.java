@@ -39,11 +39,15 @@ public final class Dumps {
 
   /** Says so if a folder holds the dumps of more engines than the run that was read from it. */
   public static Optional<String> leftOut(Path folder, RunReport run) throws IOException {
-    // A file of ofCommand is no further engine.
+    // A file of ofCommand is no further engine, and neither is an engine's further dump.
     long engines =
         list(folder).stream()
-            .filter(file -> !String.valueOf(file.getFileName()).matches("rank-[0-9]+\\.dvt"))
+            .map(file -> String.valueOf(file.getFileName()))
+            .filter(name -> !name.matches("rank-[0-9]+\\.dvt"))
+            .map(name -> name.replaceFirst("-failure-[0-9]+", ""))
+            .distinct()
             .count();
+
     return engines > run.ranks().size()
         ? Optional.of(
             "%s holds the reports of %s engines; only the newest of each rank is used"

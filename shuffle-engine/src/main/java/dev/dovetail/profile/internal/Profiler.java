@@ -10,6 +10,7 @@ import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.internal.CallSites.Site;
 import dev.dovetail.profile.internal.FlightRecorder.Flight;
 import dev.dovetail.stats.Statistics;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -252,8 +253,12 @@ public final class Profiler implements Observer, AutoCloseable {
     windows.addLast(closed);
   }
 
-  /** Returns what is known now. Any thread may call it, also after {@link #close}. */
+  /**
+   * Returns what is known now, with users' gauges as last polled. Any thread may call it, also
+   * after {@link #close}.
+   */
   public RankReport report(int resets, int statisticsInstances, @Nullable Failure failure) {
+    Statistics.Reader reader = statistics.withGaugeTimeout(Duration.ZERO);
     ProfileData profile;
     List<FlightRecorder.Entry> flights;
     EventRing events;
@@ -286,8 +291,8 @@ public final class Profiler implements Observer, AutoCloseable {
             resets,
             statisticsInstances,
             memory.get(),
-            statistics.snapshot(),
-            statistics.lifetime(),
+            reader.snapshot(),
+            reader.lifetime(),
             failure,
             profile.window().spanNanos() / 1e9,
             0,

@@ -9,23 +9,31 @@ import dev.dovetail.engine.Chunk;
 import dev.dovetail.engine.DovetailException;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Options;
+import dev.dovetail.engine.ProgressFunction;
 import dev.dovetail.engine.Shuffler;
 import dev.dovetail.engine.Work;
 import dev.dovetail.engine.internal.transport.Budget;
 import dev.dovetail.profile.Failure;
+import dev.dovetail.profile.RankReport;
 import dev.dovetail.simulation.world.Cluster;
 import dev.dovetail.simulation.world.Socket;
 import dev.dovetail.simulation.world.World;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Snapshot;
 import dev.dovetail.stats.Summary;
+import dev.dovetail.stats.Unit;
 import dev.dovetail.stats.internal.Catalogue;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Orders of events that once went wrong, staged so that they do not depend on a lucky seed. */
 class RaceTest {
@@ -184,6 +192,111 @@ class RaceTest {
               .extracting(receive -> failureOf(cluster, receive).kind())
               .isSubsetOf(Failure.Kind.ABORTED, Failure.Kind.DISK);
         });
+  }
+
+  @Test
+  void nothingThatACallerStartsAfterItHasSeenADiskFailureSucceeds() {
+    inManyOrders(
+        2,
+        cluster -> {
+          Engine engine = cluster.engine(0);
+          Shuffler shuffler = spilledShuffle(cluster);
+          cluster.engine(1).context().barrier("next");
+          cluster.world.settle();
+          cluster.machines.get(0).disk.corrupt = true;
+
+          assertThatThrownBy(() -> shuffler.extract(0, chunk -> {}))
+              .hasMessageContaining("corrupt");
+          Work<Void> barrier = engine.context().barrier("next");
+          Work<Void> send = send(engine, 0, 1);
+
+          assertThat(failureOf(cluster, barrier).kind()).isEqualTo(Failure.Kind.DISK);
+          assertThat(failureOf(cluster, send).kind()).isEqualTo(Failure.Kind.DISK);
+        });
+  }
+
+  @Test
+  void nothingThatAProgressFunctionStartsAfterItsAbortSucceeds() {
+    try (Cluster cluster = new Cluster(0, 2)) {
+      Engine engine = cluster.engine(0);
+      cluster.engine(1).context().barrier("next");
+      cluster.world.settle();
+      List<Work<Void>> started = new ArrayList<>();
+
+      engine
+          .progressThread()
+          .add(
+              "f",
+              () -> {
+                engine.abort(new IllegalStateException("it gave up"));
+                started.add(engine.context().barrier("next"));
+                return ProgressFunction.Progress.DONE;
+              });
+      cluster.world.settle();
+
+      assertThat(failureOf(cluster, started.get(0)).kind()).isEqualTo(Failure.Kind.ABORTED);
+    }
+  }
+
+  @Test
+  void eachFailureLeavesItsOwnDumpWithItsWindowHoweverSoonAResetFollows(@TempDir Path folder)
+      throws IOException {
+    for (int seed = 0; seed < 20; seed++) {
+      Path dumps = folder.resolve("seed-" + seed);
+      Options options = Cluster.OPTIONS.toBuilder().dumpDirectory(dumps).build();
+      try (Cluster cluster = new Cluster(seed, 1)) {
+        Engine engine = cluster.engine(0);
+        cluster.await(engine.resetAsync(options));
+        for (String reason : List.of("first", "second")) {
+          engine.statistics().add(reason, Unit.COUNT, 7);
+          List<Work<Snapshot>> resets = new ArrayList<>();
+          engine
+              .progressThread()
+              .add(
+                  "f",
+                  () -> {
+                    engine.abort(new IllegalStateException(reason));
+                    resets.add(engine.resetAsync(options));
+                    return ProgressFunction.Progress.DONE;
+                  });
+          cluster.world.settle();
+          cluster.await(resets.get(0));
+        }
+      }
+
+      List<String> reasons = new ArrayList<>();
+      try (Stream<Path> files = Files.list(dumps)) {
+        for (Path file : files.toList()) {
+          RankReport dump = RankReport.read(file);
+          String reason = dump.failure().orElseThrow().text().replaceAll(".*: ", "");
+          assertThat(dump.window().get(reason).sum()).isEqualTo(7);
+          reasons.add(reason);
+        }
+      }
+      assertThat(reasons).containsExactlyInAnyOrder("first", "second");
+    }
+  }
+
+  /** Returns rank 0's part in a finished shuffle, some of whose chunks are on its disk. */
+  private static Shuffler spilledShuffle(Cluster cluster) {
+    Engine engine = cluster.engine(0);
+    Shuffler shuffler = engine.context().shuffler("s", 1);
+    for (int i = 0; i < 8; i++) {
+      assertThat(shuffler.tryInsert(0, chunk(engine, 32 << 10))).isTrue();
+    }
+    cluster.engine(1).context().shuffler("s", 1).finish();
+    cluster.await(shuffler.finish());
+    assertThat(engine.bufferResource().tryReserve(500 << 10).shortfall()).isPositive();
+    cluster.world.settle();
+    return shuffler;
+  }
+
+  private static Work<Void> send(Engine engine, int peer, int bytes) {
+    try {
+      return engine.communicator().send(peer, 0, chunk(engine, bytes));
+    } catch (InterruptedException e) {
+      throw new AssertionError(e);
+    }
   }
 
   private static void inManyOrders(int ranks, Consumer<Cluster> scenario) {

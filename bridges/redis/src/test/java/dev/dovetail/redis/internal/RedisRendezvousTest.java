@@ -184,7 +184,7 @@ class RedisRendezvousTest {
 
   private Throwable failureAt(String uri) throws InterruptedException {
     try {
-      Mesh.connect(request(Rendezvous.of(uri, Map.of()), "job", 0, 2, PATIENCE)).close();
+      Mesh.connect(request(Rendezvous.of(uri, Map.of()), "job", 0, 2, PATIENCE), () -> {}).close();
     } catch (IOException expected) {
       return expected;
     }
@@ -192,7 +192,7 @@ class RedisRendezvousTest {
   }
 
   private Future<Mesh> start(Rendezvous at, String job, int rank, int ranks, Duration timeout) {
-    return threads.submit(() -> Mesh.connect(request(at, job, rank, ranks, timeout)));
+    return threads.submit(() -> Mesh.connect(request(at, job, rank, ranks, timeout), () -> {}));
   }
 
   private static MeshRequest request(

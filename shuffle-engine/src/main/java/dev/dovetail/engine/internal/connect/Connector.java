@@ -57,7 +57,8 @@ final class Connector {
   }
 
   /** Builds the mesh of a process that runs on the given {@link NetworkStack}. */
-  static Mesh connect(MeshRequest request, String stack) throws IOException, InterruptedException {
+  static Mesh connect(MeshRequest request, String stack, Runnable onPoll)
+      throws IOException, InterruptedException {
     Rendezvous rendezvous = Objects.requireNonNull(request.rendezvous());
     Identity identity = new Identity(request.rank(), request.ranks());
     Roster roster = new Roster(identity);
@@ -72,7 +73,7 @@ final class Connector {
                   self,
                   rendezvous.join(self.jobId(), self.rank(), self.ranks(), request.timeout()))) {
         board.open();
-        new Connector(request, self, listener, selector, roster, random).run(board);
+        new Connector(request, self, listener, selector, roster, random).run(board, onPoll);
       }
       return new Mesh(self.rank(), endpoint.host(), roster.connected(), listener);
     } catch (Throwable failure) {
@@ -124,7 +125,7 @@ final class Connector {
         0);
   }
 
-  private void run(Board board) throws IOException, InterruptedException {
+  private void run(Board board, Runnable onPoll) throws IOException, InterruptedException {
     long startNanos = System.nanoTime();
     long pollAtNanos = startNanos;
     try {
@@ -145,6 +146,7 @@ final class Connector {
           pollAtNanos = System.nanoTime() + pauseMillis * 1_000_000;
         }
         serveSockets(pauseMillis);
+        onPoll.run();
         acceptor.dropSilent(nowNanos);
         loopback.check(nowNanos);
       }

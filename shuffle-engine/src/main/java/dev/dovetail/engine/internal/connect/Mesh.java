@@ -28,14 +28,16 @@ public final class Mesh implements AutoCloseable {
    * Connects on the calling thread. However it ends, this rank's rendezvous entry is gone, and a
    * failure leaves nothing open.
    *
+   * @param onPoll runs several times a second while ranks are missing
    * @throws IOException naming the ranks that are missing, or the address that is at fault
    */
-  public static Mesh connect(MeshRequest request) throws IOException, InterruptedException {
+  public static Mesh connect(MeshRequest request, Runnable onPoll)
+      throws IOException, InterruptedException {
     if (request.ranks() == 1) {
       return new Mesh(0, request.advertisedHost().orElse(request.bindHost()), Map.of(), null);
     }
     try {
-      return Connector.connect(request, NetworkStack.identify());
+      return Connector.connect(request, NetworkStack.identify(), onPoll);
     } catch (IOException e) {
       // An interrupt during file I/O surfaces as a closed channel.
       if (Thread.interrupted()) {

@@ -5,10 +5,7 @@ import dev.dovetail.buffer.internal.Trigger;
 import dev.dovetail.profile.Failure;
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,8 +24,19 @@ public final class Inbox {
 
   private final Inboxes all;
   private final boolean keysComeAndGo;
-  private final Map<Long, Lane> lanes = new HashMap<>(4);
+
+  /** Rises with each inbox that the rank opens. */
+  final long number;
+
+  private final Lanes lanes = new Lanes();
   private final ArrayDeque<Lane> takeable = new ArrayDeque<>(2);
+
+  /** The lanes that may have chunks in memory, highest key first; null until a spill needs it. */
+  private @Nullable PriorityQueue<Lane> spillable;
+
+  /** Whether {@link Inboxes} lists it as worth asking to spill. */
+  private boolean offered;
+
   private long chunks;
   private long residentBytes;
   private boolean spilling;
@@ -38,7 +46,8 @@ public final class Inbox {
   private boolean consumed;
   private long consumedAt;
 
-  Inbox(Inboxes all, boolean keysComeAndGo) {
+  Inbox(Inboxes all, long number, boolean keysComeAndGo) {
+    this.number = number;
     this.all = all;
     this.keysComeAndGo = keysComeAndGo;
   }
@@ -49,7 +58,7 @@ public final class Inbox {
       payload.release();
       return;
     }
-    Lane lane = lanes.computeIfAbsent(key, Lane::new);
+    Lane lane = lanes.getOrAdd(key);
     lane.addLast(new Stored(key, source, metadata, payload));
     lane.totalBytes += payload.size();
     residentBytes += payload.size();
@@ -118,7 +127,7 @@ public final class Inbox {
       all.discard(chunk);
       return;
     }
-    Lane lane = lanes.computeIfAbsent(chunk.key, Lane::new);
+    Lane lane = lanes.getOrAdd(chunk.key);
     lane.addFirst(chunk);
     residentBytes += chunk.isOnDisk() ? 0 : chunk.payload().size();
     chunks++;
@@ -127,14 +136,12 @@ public final class Inbox {
 
   /** If all chunks are in memory, keeps them there and returns true. */
   public synchronized boolean pin() {
-    pinned = lanes.values().stream().allMatch(Lane::isAllResident);
+    pinned = lanes.toList().stream().allMatch(Lane::isAllResident);
     return pinned;
   }
 
   public synchronized void sizes(Sizes visitor) {
-    for (Lane lane : lanes.values()) {
-      visitor.of(lane.key, lane.totalBytes);
-    }
+    lanes.forEach(lane -> visitor.of(lane.key, lane.totalBytes));
   }
 
   /** Releases every chunk, now and as they come. */
@@ -156,7 +163,7 @@ public final class Inbox {
       closedBy = why;
       closed = true;
       if (chunks > 0) {
-        for (Lane lane : lanes.values()) {
+        for (Lane lane : lanes.toList()) {
           lane.spilling = false;
           for (Stored chunk; (chunk = lane.poll()) != null; ) {
             all.discard(chunk);
@@ -165,6 +172,7 @@ public final class Inbox {
       }
       lanes.clear();
       takeable.clear();
+      spillable = null;
       chunks = residentBytes = 0;
     }
     all.remove(this);
@@ -176,19 +184,27 @@ public final class Inbox {
 
   /** On the spill thread. High keys go first, since extraction tends to begin with the low ones. */
   long spill(long bytesWanted, Trigger trigger, long now) throws IOException {
-    List<Lane> candidates = new ArrayList<>();
     synchronized (this) {
       if (trigger == Trigger.RECEIVE && consumed && now - consumedAt < CONSUMING_NANOS) {
         return 0;
       }
-      lanes.values().stream().filter(Lane::hasResident).forEach(candidates::add);
     }
-    candidates.sort((a, b) -> Long.compare(b.key, a.key));
     long freed = 0;
-    for (Lane lane : candidates) {
-      for (Stored chunk; freed < bytesWanted && (chunk = beginSpill(lane)) != null; ) {
-        freed += spill(lane, chunk, trigger);
+    while (freed < bytesWanted) {
+      Lane lane;
+      Stored chunk;
+      synchronized (this) {
+        lane = nextToSpill();
+        chunk = lane == null ? null : lane.pollResident();
+        if (lane == null || chunk == null) {
+          offered = false;
+          all.withdraw(this);
+          break;
+        }
+        residentBytes -= chunk.payload().size();
+        spilling = lane.spilling = true;
       }
+      freed += spill(lane, chunk, trigger);
     }
     return freed;
   }
@@ -208,13 +224,22 @@ public final class Inbox {
     }
   }
 
-  private synchronized @Nullable Stored beginSpill(Lane lane) {
-    Stored chunk = closed || pinned ? null : lane.pollResident();
-    if (chunk != null) {
-      residentBytes -= chunk.payload().size();
-      spilling = lane.spilling = true;
+  private @Nullable Lane nextToSpill() {
+    if (closed || pinned) {
+      return null;
     }
-    return chunk;
+    PriorityQueue<Lane> queue = spillable;
+    if (queue == null) {
+      queue = spillable = new PriorityQueue<>((a, b) -> Long.compare(b.key, a.key));
+      for (Lane lane : lanes.toList()) {
+        lane.spillable = true;
+        queue.add(lane);
+      }
+    }
+    while (!queue.isEmpty() && !queue.element().hasResident()) {
+      queue.remove().spillable = false;
+    }
+    return queue.peek();
   }
 
   private synchronized void endSpill(Lane lane, Stored outcome) {
@@ -238,7 +263,10 @@ public final class Inbox {
       chunks--;
       residentBytes -= chunk.isOnDisk() ? 0 : chunk.payload().size();
       if (keysComeAndGo && lane.isEmpty()) {
-        lanes.remove(lane.key);
+        lanes.remove(lane);
+        if (spillable != null && spillable.size() > 2 * lanes.size()) {
+          spillable = null; // it holds mostly removed lanes, and the next spill builds it anew
+        }
       }
     }
     return chunk;
@@ -248,6 +276,16 @@ public final class Inbox {
     if (!lane.listed && !keysComeAndGo) {
       lane.listed = true;
       takeable.addLast(lane);
+    }
+    if (lane.hasResident()) {
+      if (spillable != null && !lane.spillable) {
+        lane.spillable = true;
+        spillable.add(lane);
+      }
+      if (!offered) {
+        offered = true;
+        all.offer(this);
+      }
     }
   }
 }

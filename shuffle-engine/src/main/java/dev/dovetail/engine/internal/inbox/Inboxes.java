@@ -16,6 +16,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** A rank's open inboxes: the way to disk and back, and what a reset reclaims. Any thread. */
 public final class Inboxes {
@@ -25,6 +27,12 @@ public final class Inboxes {
   private final Surroundings rank;
   private final Set<Inbox> open = new LinkedHashSet<>();
 
+  /** Those that may have chunks in memory, so that a spill passes over none that has none. */
+  private final TreeSet<Inbox> spillable =
+      new TreeSet<>((a, b) -> Long.compare(a.number, b.number));
+
+  private long opened;
+
   public Inboxes(Surroundings rank, Driver driver) {
     this.rank = rank;
     this.memory = rank.memory;
@@ -33,7 +41,7 @@ public final class Inboxes {
 
   /** Opens an inbox; if keys come and go, it forgets each when its last chunk is taken. */
   public synchronized Inbox open(boolean keysComeAndGo) {
-    Inbox inbox = new Inbox(this, keysComeAndGo);
+    Inbox inbox = new Inbox(this, opened++, keysComeAndGo);
     open.add(inbox);
     return inbox;
   }
@@ -49,11 +57,10 @@ public final class Inboxes {
 
   /** On the spill thread. The newest operation goes first, since it will be read last. */
   public long spill(long bytesWanted, Trigger trigger) {
-    List<Inbox> inboxes = list();
     long freed = 0;
     try {
-      for (int i = inboxes.size() - 1; i >= 0 && freed < bytesWanted; i--) {
-        freed += inboxes.get(i).spill(bytesWanted - freed, trigger, rank.clock.getAsLong());
+      for (Inbox inbox = null; freed < bytesWanted && (inbox = spillableBefore(inbox)) != null; ) {
+        freed += inbox.spill(bytesWanted - freed, trigger, rank.clock.getAsLong());
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
@@ -64,15 +71,17 @@ public final class Inboxes {
   /**
    * Returns a chunk in memory, reading it on this thread if need be. When this throws, the chunk is
    * back in its inbox.
+   *
+   * @param check what it throws ends a wait for memory
    */
-  public Stored load(Inbox from, Stored chunk, long timeoutNanos)
+  public Stored load(Inbox from, Stored chunk, long timeoutNanos, Runnable check)
       throws IOException, InterruptedException {
     if (!chunk.isOnDisk()) {
       return chunk;
     }
     boolean loaded = false;
     try {
-      Stored resident = read(chunk, timeoutNanos);
+      Stored resident = read(chunk, timeoutNanos, check);
       loaded = true;
       discard(chunk);
       return resident;
@@ -94,16 +103,34 @@ public final class Inboxes {
 
   synchronized void remove(Inbox inbox) {
     open.remove(inbox);
+    spillable.remove(inbox);
+  }
+
+  /** Called under the inbox's lock, as is {@link #withdraw}. */
+  synchronized void offer(Inbox inbox) {
+    spillable.add(inbox);
+  }
+
+  synchronized void withdraw(Inbox inbox) {
+    spillable.remove(inbox);
+  }
+
+  private synchronized @Nullable Inbox spillableBefore(@Nullable Inbox inbox) {
+    if (inbox != null) {
+      return spillable.lower(inbox);
+    }
+    return spillable.isEmpty() ? null : spillable.last();
   }
 
   private synchronized List<Inbox> list() {
     return new ArrayList<>(open);
   }
 
-  private Stored read(Stored chunk, long timeoutNanos) throws IOException, InterruptedException {
+  private Stored read(Stored chunk, long timeoutNanos, Runnable check)
+      throws IOException, InterruptedException {
     SpillHeader header = memory.store().header(chunk.diskPosition);
     long charge = Budget.charge(header.payloadSize(), header.metadataLength());
-    memory.charge(Tier.EXTRACT, charge, timeoutNanos);
+    memory.charge(Tier.EXTRACT, charge, timeoutNanos, check);
     long began = rank.clock.getAsLong();
     Block block = null;
     try {

@@ -19,6 +19,11 @@ final class Lane {
   /** Whether it stands in the inbox's queue of lanes that may have something to take. */
   boolean listed;
 
+  /** Whether it stands in the inbox's queue of lanes that may have something to spill. */
+  boolean spillable;
+
+  @Nullable Lane nextInBucket;
+
   private long[] positions = NONE;
   private int firstPosition;
   private int positionCount;
@@ -97,7 +102,7 @@ final class Lane {
 
   private void makeRoom() {
     if (positionCount == positions.length) {
-      long[] larger = new long[Math.max(4, positionCount + positionCount / 2)];
+      long[] larger = new long[positionCount + 1 + positionCount / 2];
       for (int i = 0; i < positionCount; i++) {
         larger[i] = positions[(firstPosition + i) % positions.length];
       }

@@ -9,6 +9,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 
 /** Times the waits of users' threads that no operation accounts for. Any thread may call it. */
@@ -27,6 +28,8 @@ public final class Blocked {
     }
   }
 
+  private static final long SLICE_NANOS = 500_000_000;
+
   private final Map<On, Counter> counters = new EnumMap<>(On.class);
   private final Driver driver;
   private final LongSupplier clock;
@@ -42,22 +45,35 @@ public final class Blocked {
   /** As {@link Driver#await}. */
   public boolean await(On cause, BooleanSupplier condition, long timeoutNanos)
       throws InterruptedException {
+    return await(Objects.requireNonNull(counters.get(cause))::add, condition, timeoutNanos);
+  }
+
+  /** As {@link Driver#await}, and reports the time waited in slices while the wait lasts. */
+  public boolean await(LongConsumer waited, BooleanSupplier condition, long timeoutNanos)
+      throws InterruptedException {
+    long left = timeoutNanos;
     long began = clock.getAsLong();
-    try {
-      return driver.await(condition, timeoutNanos);
-    } finally {
-      count(cause, began);
-    }
+    do {
+      try {
+        if (driver.await(condition, Math.min(left, SLICE_NANOS))) {
+          return true;
+        }
+      } finally {
+        long nanos = clock.getAsLong() - began;
+        waited.accept(nanos);
+        began += nanos;
+        left -= nanos;
+      }
+    } while (left > 0);
+    return false;
   }
 
   /** As {@link Driver#awaitUninterruptibly}, for as long as it takes. */
   public void awaitUninterruptibly(On cause, BooleanSupplier condition) {
-    long began = clock.getAsLong();
-    driver.awaitUninterruptibly(condition, Long.MAX_VALUE);
-    count(cause, began);
-  }
-
-  private void count(On cause, long began) {
-    Objects.requireNonNull(counters.get(cause)).add(clock.getAsLong() - began);
+    for (boolean met = false; !met; ) {
+      long began = clock.getAsLong();
+      met = driver.awaitUninterruptibly(condition, SLICE_NANOS);
+      Objects.requireNonNull(counters.get(cause)).add(clock.getAsLong() - began);
+    }
   }
 }

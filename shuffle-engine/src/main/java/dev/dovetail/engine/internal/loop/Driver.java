@@ -28,15 +28,17 @@ public interface Driver {
   /** Ends the driver's thread, once the duty has stopped. */
   void close();
 
-  /** As {@link #await}, but keeps an interrupt for later. */
+  /** As {@link #await}, but keeps an interrupt for later. The deadline stays as it was. */
   default boolean awaitUninterruptibly(BooleanSupplier condition, long timeoutNanos) {
     boolean interrupted = false;
+    long began = System.nanoTime();
     try {
-      while (true) {
+      for (long left = timeoutNanos; ; ) {
         try {
-          return await(condition, timeoutNanos);
+          return await(condition, left);
         } catch (InterruptedException e) {
           interrupted = true;
+          left = timeoutNanos - (System.nanoTime() - began);
         }
       }
     } finally {

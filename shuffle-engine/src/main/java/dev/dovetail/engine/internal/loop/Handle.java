@@ -6,7 +6,6 @@ import dev.dovetail.engine.internal.config.Durations;
 import dev.dovetail.profile.Failure;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
@@ -47,10 +46,8 @@ public abstract class Handle<T extends @Nullable Object> implements Work<T>, Boo
     return threads.driver.await(this, nanos);
   }
 
-  /** Returns the rank to blame when patience has run out. */
-  protected OptionalInt suspect() {
-    return OptionalInt.empty();
-  }
+  /** Ends work for which {@link #patienceNanos} has run out, unless its end is already near. */
+  protected void expire(String explanation) throws InterruptedException {}
 
   @Override
   public final T await(Duration timeout) throws InterruptedException, TimeoutException {
@@ -67,12 +64,10 @@ public abstract class Handle<T extends @Nullable Object> implements Work<T>, Boo
   @Override
   public final T await() throws InterruptedException {
     long nanos = patienceNanos();
-    if (!block(nanos)) {
-      String text = explain(nanos);
-      if (!done) {
-        throw new DovetailException(new Failure(Failure.Kind.TIMEOUT, suspect(), text));
-      }
+    while (!block(nanos)) {
+      expire(explain(nanos));
     }
+
     return result();
   }
 

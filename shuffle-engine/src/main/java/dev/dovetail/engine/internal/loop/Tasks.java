@@ -11,6 +11,7 @@ public final class Tasks implements Executor {
   private final ConcurrentLinkedQueue<Runnable> queue = new ConcurrentLinkedQueue<>();
   private final Driver driver;
   private volatile boolean ended;
+  private volatile boolean urgent;
 
   public Tasks(Driver driver) {
     this.driver = driver;
@@ -24,6 +25,20 @@ public final class Tasks implements Executor {
     } else {
       driver.wake();
       driver.handBack();
+    }
+  }
+
+  /** Adds a task that runs before any command which is published after this call. */
+  public void executeBeforeCommands(Runnable task) {
+    execute(task);
+    urgent = true;
+  }
+
+  /** In the loop, before each command. */
+  public void runIfUrgent() {
+    if (urgent) {
+      urgent = false;
+      run();
     }
   }
 

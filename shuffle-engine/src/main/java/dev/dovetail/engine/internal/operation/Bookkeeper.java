@@ -20,6 +20,9 @@ final class Bookkeeper implements Inbox.Sizes {
   private final boolean counted;
   private @Nullable Operation<?> operation;
 
+  /** How long after its finish this rank's waits for peers have been recorded. */
+  private long recordedNanos;
+
   Bookkeeper(Site site, OperationTrace trace) {
     this.site = site;
     this.trace = trace;
@@ -82,13 +85,8 @@ final class Bookkeeper implements Inbox.Sizes {
     if (!counted || local == null) {
       return;
     }
-    if (trace.get(site.rank.rank, FINISH_CALLED_AT) != NEVER) {
-      for (int peer = 0; peer < site.rank.ranks; peer++) {
-        if (peer != site.rank.rank && local.hearsFrom(peer)) {
-          splitWaiting(peer, local.finishedAt, now);
-        }
-      }
-    }
+    recordWaits(now);
+
     if (failure == null && trace.kind() == OperationKind.SHUFFLE) {
       inbox.sizes(this);
     }
@@ -102,8 +100,24 @@ final class Bookkeeper implements Inbox.Sizes {
     site.observer.partition(trace, (int) partition, bytes);
   }
 
+  /** Records the waits for peers since the last call, so that they show while they last. */
+  void recordWaits(long now) {
+    Operation<?> local = operation;
+    if (!counted || local == null || trace.get(site.rank.rank, FINISH_CALLED_AT) == NEVER) {
+      return;
+    }
+    long from = local.finishedAt + recordedNanos;
+    for (int peer = 0; peer < site.rank.ranks; peer++) {
+      if (peer != site.rank.rank && local.hearsFrom(peer)) {
+        splitWaiting(peer, from, now);
+      }
+    }
+    recordedNanos += Math.max(0, now - from);
+  }
+
   /** From its own finish on, a rank waits first for a peer to start, and then for its data. */
   private void splitWaiting(int peer, long from, long now) {
+
     long arrivedAt = trace.get(peer, FINISH_ARRIVED_AT);
     long beganAt = trace.get(peer, BEGAN_AT);
     long waited = Math.max(0, (arrivedAt == NEVER ? now : arrivedAt) - from);

@@ -7,8 +7,11 @@ import com.lmax.disruptor.RingBuffer;
 import dev.dovetail.buffer.internal.Block;
 import dev.dovetail.engine.internal.loop.Blocked;
 import dev.dovetail.engine.internal.loop.Driver;
+import dev.dovetail.engine.internal.loop.Handle;
 import dev.dovetail.engine.internal.wire.FrameReader;
+import dev.dovetail.profile.Failure;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +19,9 @@ import org.jspecify.annotations.Nullable;
  * only the loop drains. The wait strategy is never used, because the loop polls.
  */
 public final class Commands {
-  private static final int SLOTS = 2048;
+  static final long FULL = -1;
+
+  public static final int SLOTS = 2048;
 
   private enum Verb {
     NOTHING,
@@ -29,7 +34,7 @@ public final class Commands {
 
   private static final class Slot {
     Verb verb = Verb.NOTHING;
-    @Nullable Object subject;
+    @Nullable Handle<?> subject;
     int owner;
     int partition;
     byte[] metadata = FrameReader.NO_METADATA;
@@ -40,12 +45,16 @@ public final class Commands {
       RingBuffer.createMultiProducer(Slot::new, SLOTS, new BusySpinWaitStrategy());
   private final EventPoller<Slot> poller = ring.newPoller();
   private final EventPoller.Handler<Slot> handler = this::run;
+  private final BooleanSupplier hasRoom = () -> ring.hasAvailableCapacity(1);
   private final Site site;
   private final Driver driver;
   private final Exchanges exchanges;
   final Mailbox mailbox;
   private volatile boolean ended;
   private int drained;
+
+  /** The subject of the command that is running, which a crash may leave in no other table. */
+  private @Nullable Handle<?> running;
 
   public Commands(Site site, Exchanges exchanges, Mailbox mailbox) {
     this.site = site;
@@ -63,14 +72,35 @@ public final class Commands {
     publish(claim(), Verb.OPEN, operation);
   }
 
+  /** Claims a slot that the caller must fill or {@link #skip}; returns {@link #FULL} on timeout. */
+  long claim(long timeoutNanos) throws InterruptedException {
+    long sequence = tryClaim();
+    for (long left = timeoutNanos; sequence == FULL && left > 0; sequence = tryClaim()) {
+      long began = site.rank.clock.getAsLong();
+      site.blocked.await(Blocked.On.COMMAND_QUEUE, hasRoom, left);
+      left -= site.rank.clock.getAsLong() - began;
+    }
+    return sequence;
+  }
+
+  void skip(long sequence) {
+    publish(sequence, Verb.NOTHING, null);
+  }
+
   /**
    * Takes ownership of a chunk, unless the operation is finishing. The flag is read after the slot
    * is claimed, so every insert that is accepted stands before the finish in the ring.
    */
-  boolean insert(Operation<?> operation, int owner, int partition, byte[] metadata, Block payload) {
-    long sequence = claim();
+  boolean insert(
+      long sequence,
+      Operation<?> operation,
+      int owner,
+      int partition,
+      byte[] metadata,
+      Block payload) {
+
     if (operation.finishing) {
-      publish(sequence, Verb.NOTHING, null);
+      skip(sequence);
       return false;
     }
     if (owner != site.rank.rank) {
@@ -92,8 +122,7 @@ public final class Commands {
     }
   }
 
-  void send(Send send, byte[] metadata, Block payload) {
-    long sequence = claim();
+  void send(long sequence, Send send, byte[] metadata, Block payload) {
     Slot slot = ring.get(sequence);
     slot.metadata = metadata;
     slot.payload = payload;
@@ -117,28 +146,42 @@ public final class Commands {
     return drained;
   }
 
+  /** After a crash: fails the work whose command was cut short. */
+  public void failRunning(Failure cause) {
+    if (running != null) {
+      running.fail(cause);
+    }
+  }
+
   /** The loop's last act. Later commands are run, and so refused, by their publishers. */
   public void end() {
     ended = true;
     drain();
   }
 
+  /** For the calls that declare no interrupt. The loop always drains the ring, even as it ends. */
   private long claim() {
+    long sequence;
+    while ((sequence = tryClaim()) == FULL) {
+      site.blocked.awaitUninterruptibly(Blocked.On.COMMAND_QUEUE, hasRoom);
+    }
+    return sequence;
+  }
+
+  private long tryClaim() {
     while (true) {
       try {
         return ring.tryNext();
       } catch (InsufficientCapacityException full) {
-        if (driver.isDriving()) {
-          drain();
-        } else {
-          site.blocked.awaitUninterruptibly(
-              Blocked.On.COMMAND_QUEUE, () -> ring.hasAvailableCapacity(1));
+        if (!driver.isDriving()) {
+          return FULL;
         }
+        drain();
       }
     }
   }
 
-  private void publish(long sequence, Verb verb, @Nullable Object subject) {
+  private void publish(long sequence, Verb verb, @Nullable Handle<?> subject) {
     Slot slot = ring.get(sequence);
     slot.verb = verb;
     slot.subject = subject;
@@ -150,7 +193,7 @@ public final class Commands {
   }
 
   private boolean run(Slot slot, long sequence, boolean endOfBatch) {
-    Object subject = slot.subject;
+    Handle<?> subject = slot.subject;
     byte[] metadata = slot.metadata;
     Block payload = slot.payload;
     Verb verb = slot.verb;
@@ -159,6 +202,10 @@ public final class Commands {
     slot.metadata = FrameReader.NO_METADATA;
     slot.payload = null;
     drained++;
+    running = subject;
+    if (!ended) {
+      site.threads.tasks.runIfUrgent();
+    }
     if (subject instanceof Operation<?> operation) {
       switch (verb) {
         case OPEN -> exchanges.open(operation);
@@ -172,6 +219,7 @@ public final class Commands {
     } else if (subject instanceof Receive<?> receive) {
       mailbox.receive(receive);
     }
+    running = null;
     return true;
   }
 }

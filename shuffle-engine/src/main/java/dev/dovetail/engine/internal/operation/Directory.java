@@ -1,10 +1,12 @@
 package dev.dovetail.engine.internal.operation;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +15,22 @@ import org.jspecify.annotations.Nullable;
  * that are no longer in use.
  */
 final class Directory {
-  private final Map<String, Exchange> oldestByName = new LinkedHashMap<>();
+  /** The exchanges of one name that some rank has yet to open, linked from oldest to newest. */
+  private static final class Unopened {
+    /** The exchange that each rank joins next; null if it is in all of them. */
+    final @Nullable Exchange[] nextByRank;
+
+    @Nullable Exchange newest;
+
+    Unopened(int ranks) {
+      nextByRank = new Exchange[ranks];
+    }
+  }
+
+  private final int ranks;
+  private final Map<String, Unopened> unopenedByName = new LinkedHashMap<>();
+  private final Set<Exchange> all = new LinkedHashSet<>();
+
   private final Map<Long, Exchange> byId = new HashMap<>();
 
   /** The last look-up, since chunks come in runs. */
@@ -21,22 +38,49 @@ final class Directory {
 
   private int foundRank;
 
-  /** Returns the exchange that a rank's next operation of a name joins, if one has begun. */
-  @Nullable Exchange nextFor(int rank, String name) {
-    Exchange exchange = oldestByName.get(name);
-    while (exchange != null && exchange.parties[rank].hasOpened()) {
-      exchange = exchange.next;
+  Directory(int ranks) {
+    this.ranks = ranks;
+  }
+
+  /** Returns the exchange that a rank's next operation of a name joins; the rank must open it. */
+  Exchange join(int rank, String name, Supplier<Exchange> create) {
+    Unopened unopened = unopenedByName.computeIfAbsent(name, any -> new Unopened(ranks));
+    Exchange exchange = unopened.nextByRank[rank];
+    if (exchange == null) {
+      exchange = create.get();
+      append(unopened, exchange);
+    }
+    unopened.nextByRank[rank] = exchange.next;
+    if (exchange.unopenedRanks() == 1) {
+      exchange.next = null;
+      if (exchange == unopened.newest) {
+        unopenedByName.remove(name);
+      }
     }
     return exchange;
   }
 
-  void add(Exchange exchange) {
-    Exchange last = oldestByName.putIfAbsent(exchange.name, exchange);
-    if (last != null) {
-      while (last.next != null) {
-        last = last.next;
+  /** Returns an exchange that a peer has opened and a rank has not, if there is one. */
+  @Nullable Exchange openedOnlyBy(int peer, int rank) {
+    for (Unopened unopened : unopenedByName.values()) {
+      Exchange exchange = unopened.nextByRank[rank];
+      if (exchange != null && exchange.parties[peer].hasOpened()) {
+        return exchange;
       }
-      last.next = exchange;
+    }
+    return null;
+  }
+
+  private void append(Unopened unopened, Exchange exchange) {
+    all.add(exchange);
+    if (unopened.newest != null) {
+      unopened.newest.next = exchange;
+    }
+    unopened.newest = exchange;
+    for (int rank = 0; rank < ranks; rank++) {
+      if (unopened.nextByRank[rank] == null) {
+        unopened.nextByRank[rank] = exchange;
+      }
     }
   }
 
@@ -52,40 +96,24 @@ final class Directory {
     return found;
   }
 
+  /** Forgets an exchange that every rank has opened. */
   void remove(Exchange exchange) {
     found = null;
     for (int rank = 0; rank < exchange.parties.length; rank++) {
       byId.remove(key(rank, exchange.parties[rank].id));
     }
-    Exchange before = oldestByName.get(exchange.name);
-    if (before != exchange) {
-      while (before != null && before.next != exchange) {
-        before = before.next;
-      }
-      if (before != null) {
-        before.next = exchange.next;
-      }
-    } else if (exchange.next == null) {
-      oldestByName.remove(exchange.name);
-    } else {
-      oldestByName.put(exchange.name, exchange.next);
-    }
-    exchange.next = null;
+    all.remove(exchange);
   }
 
   List<Exchange> all() {
-    List<Exchange> all = new ArrayList<>();
-    for (Exchange oldest : oldestByName.values()) {
-      for (Exchange exchange = oldest; exchange != null; exchange = exchange.next) {
-        all.add(exchange);
-      }
-    }
-    return all;
+    return List.copyOf(all);
   }
 
   void clear() {
     found = null;
-    oldestByName.clear();
+    unopenedByName.clear();
+    all.clear();
+
     byId.clear();
   }
 

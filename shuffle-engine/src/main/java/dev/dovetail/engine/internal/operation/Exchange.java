@@ -94,6 +94,10 @@ final class Exchange implements Origin {
     return unopened == 0;
   }
 
+  int unopenedRanks() {
+    return unopened;
+  }
+
   /** Returns whether it cannot succeed without something more from a peer. */
   boolean needs(int peer) {
     Party party = parties[peer];
@@ -234,7 +238,7 @@ final class Exchange implements Origin {
       inbox.close();
       for (Link link : site.transport.links()) {
         if (held > 0) {
-          link.drop(this);
+          link.drop(origin -> origin == this);
         }
         if (parties[link.peer].hasOpened()) {
           link.dropIncoming(parties[link.peer].id);

@@ -19,17 +19,22 @@ public final class Exchanges {
   /** A failure is reported once its memory is free, unless a peer or disk holds on this long. */
   private static final long RELEASE_NANOS = 3_000_000_000L;
 
+  private static final long SCAN_NANOS_PER_PEER = 5_000;
+
   private final Site site;
-  private final Directory directory = new Directory();
+  private final Directory directory;
 
   /** Those that this rank has opened and that have not ended, oldest first. */
   private final Set<Exchange> live = new LinkedHashSet<>();
 
   private final Set<Exchange> failing = new LinkedHashSet<>();
   private int lastId;
+  private long scannedAt;
 
   public Exchanges(Site site) {
     this.site = site;
+    this.directory = new Directory(site.rank.ranks);
+    this.scannedAt = site.rank.now;
   }
 
   public int liveCount() {
@@ -199,10 +204,19 @@ public final class Exchanges {
     return count;
   }
 
-  /** Fails operations that have been still for the timeout. A silent peer is judged first. */
-  public void failStalled() {
+  /**
+   * Records the open waits, and fails operations that have been still for the timeout. A silent
+   * peer is judged first. With many operations it looks less often, to keep its share of the loop.
+   */
+  public void tick() {
+    if (site.rank.now - scannedAt < SCAN_NANOS_PER_PEER * live.size() * site.rank.ranks) {
+      return;
+    }
+    scannedAt = site.rank.now;
     for (Exchange exchange : new ArrayList<>(live)) {
+      exchange.books.recordWaits(site.rank.now);
       Operation<?> local = exchange.local;
+
       if (local != null
           && exchange.isFinished()
           && exchange.isRunning()
@@ -220,13 +234,15 @@ public final class Exchanges {
 
   /** The engine is failing: stops everything, to fail once the cause is agreed. */
   public void stopAll() {
+    // One pass over each queue, where stopping them one by one would make a pass for each.
+    site.transport.links().forEach(link -> link.drop(origin -> origin instanceof Exchange));
     directory.all().forEach(Exchange::stop);
   }
 
   /** Fails everything now, and forgets the epoch's operations. */
   public void endAll(Failure cause) {
+    stopAll();
     for (Exchange exchange : directory.all()) {
-      exchange.stop();
       Operation<?> local = exchange.local;
       if (local != null && !exchange.isEnded()) {
         exchange.end(local, exchange.agreement == null ? cause : exchange.agreement.conclude());
@@ -249,10 +265,7 @@ public final class Exchanges {
   @Nullable Exchange openedOnlyBy(int peer, Exchange except) {
     return peer < 0 || except.parties[peer].hasOpened()
         ? null
-        : directory.all().stream()
-            .filter(other -> other.local == null && other.parties[peer].hasOpened())
-            .findFirst()
-            .orElse(null);
+        : directory.openedOnlyBy(peer, site.rank.rank);
   }
 
   void watch(Exchange exchange) {
@@ -288,12 +301,7 @@ public final class Exchanges {
   }
 
   private Exchange join(int rank, String name, Shape shape) {
-    Exchange exchange = directory.nextFor(rank, name);
-    if (exchange == null) {
-      exchange = new Exchange(site, this, name, shape);
-      directory.add(exchange);
-    }
-    return exchange;
+    return directory.join(rank, name, () -> new Exchange(site, this, name, shape));
   }
 
   private void failIfNeeded(Exchange exchange, int peer) {

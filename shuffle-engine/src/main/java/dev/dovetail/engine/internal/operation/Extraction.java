@@ -3,10 +3,12 @@ package dev.dovetail.engine.internal.operation;
 import dev.dovetail.engine.DovetailException;
 import dev.dovetail.engine.internal.inbox.Inbox;
 import dev.dovetail.engine.internal.inbox.Stored;
+import dev.dovetail.engine.internal.transport.TrafficMeters.Cause;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.internal.OperationTrace;
 import java.io.IOException;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes received chunks out, on the caller's thread, reloading those on disk one at a time. */
@@ -82,7 +84,8 @@ public final class Extraction {
         requireOpen(operation, inbox);
         return null;
       }
-      if (!site.threads.driver.await(() -> !inbox.isBlocked(key), site.timeoutNanos)) {
+      LongConsumer waited = nanos -> site.rank.meters.waited(site.rank.rank, Cause.DISK, nanos);
+      if (!site.blocked.await(waited, () -> !inbox.isBlocked(key), site.timeoutNanos)) {
         throw site.diskFailed(new IOException("a write to a spill file does not return"));
       }
     }
@@ -91,8 +94,12 @@ public final class Extraction {
   private static Stored load(Operation<?> operation, Inbox inbox, Stored chunk)
       throws InterruptedException {
     Site site = operation.site;
+    if (!chunk.isOnDisk()) {
+      return chunk;
+    }
     try {
-      return site.inboxes.load(inbox, chunk, site.timeoutNanos);
+      return site.inboxes.load(
+          inbox, chunk, site.timeoutNanos, () -> throwIfClosed(operation, inbox));
     } catch (IOException e) {
       // Chunks that were given up meanwhile must not fail whatever the engine has gone on to.
       requireOpen(operation, inbox);
@@ -111,16 +118,24 @@ public final class Extraction {
     if (!inbox.isClosed()) {
       return;
     }
-    if (!operation.abandoned) {
-      Failure why = inbox.closedBy();
-      if (why != null) {
-        String text = "the chunks of " + operation.title() + " are gone: " + why.text();
-        throw new DovetailException(new Failure(why.kind(), why.rank(), text));
-      }
+    if (!operation.abandoned && inbox.closedBy() == null) {
       // It has been stopped, and the ranks are agreeing on the cause.
       operation.site.threads.driver.await(operation, operation.site.timeoutNanos);
-      operation.throwIfFailed();
     }
+    throwIfClosed(operation, inbox);
     throw new IllegalStateException(operation.title() + " is closed");
+  }
+
+  /** Throws why an operation's chunks are gone, as soon as that is known. */
+  private static void throwIfClosed(Operation<?> operation, Inbox inbox) {
+    if (operation.abandoned) {
+      throw new IllegalStateException(operation.title() + " is closed");
+    }
+    Failure why = inbox.closedBy();
+    if (why != null) {
+      String text = "the chunks of " + operation.title() + " are gone: " + why.text();
+      throw new DovetailException(new Failure(why.kind(), why.rank(), text));
+    }
+    operation.throwIfFailed();
   }
 }

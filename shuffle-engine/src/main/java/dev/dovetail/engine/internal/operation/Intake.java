@@ -54,7 +54,8 @@ public final class Intake {
       }
       operation.throwIfFailed();
     }
-    publish(operation, owner, partition, metadata, charged(metadata, data));
+    int extra = chargeMetadata(metadata, data, operation.failureCheck);
+    publish(claim(extra, Long.MAX_VALUE), operation, owner, partition, metadata, data, extra);
   }
 
   /** Returns false, and leaves the buffer with the caller, if there is no room in time. */
@@ -63,21 +64,37 @@ public final class Intake {
       throws InterruptedException {
     check(operation, data);
     int extra = Budget.extra(data.size(), metadata.length);
-    boolean room = hasRoom(owner) || (nanos > 0 && awaitRoom(operation, owner, nanos));
+    long left = nanos;
+    boolean room = hasRoom(owner);
+    if (!room && nanos > 0) {
+      long began = site.rank.clock.getAsLong();
+      room = awaitRoom(operation, owner, nanos);
+      left -= site.rank.clock.getAsLong() - began;
+    }
     operation.throwIfFailed();
-    if (!room || (extra > 0 && !memory.tryCharge(Tier.EXTRACT, extra))) {
+    boolean charged = room && (extra == 0 || memory.tryCharge(Tier.EXTRACT, extra));
+    long sequence = charged ? claim(extra, left) : Commands.FULL;
+    if (sequence == Commands.FULL) {
       site.threads.driver.handBack();
       return false;
     }
-    publish(operation, owner, partition, metadata, detach(data, extra));
+    publish(sequence, operation, owner, partition, metadata, data, extra);
     return true;
+  }
+
+  /** Allocates for a chunk of an operation, and stops waiting when that fails. */
+  public Buffer allocate(Operation<?> operation, int size) throws InterruptedException {
+    operation.throwIfFailed();
+    return Buffers.adopt(memory.allocate(size, site.timeoutNanos, operation.failureCheck));
   }
 
   public Work<@Nullable Void> send(int peer, int tag, byte[] metadata, Buffer data)
       throws InterruptedException {
     check(data);
     Send send = new Send(site, commands.mailbox, epoch, peer, tag);
-    commands.send(send, metadata, charged(metadata, data));
+    int extra = chargeMetadata(metadata, data, () -> {});
+    long sequence = claim(extra, Long.MAX_VALUE);
+    commands.send(sequence, send, metadata, detach(sequence, data, extra));
     return send;
   }
 
@@ -93,12 +110,8 @@ public final class Intake {
 
   private boolean awaitRoom(Operation<?> operation, int owner, long nanos)
       throws InterruptedException {
-    long began = site.rank.clock.getAsLong();
-    try {
-      return site.threads.driver.await(() -> hasRoom(owner) || operation.isDone(), nanos);
-    } finally {
-      site.meters.insertBlocked.add(site.rank.clock.getAsLong() - began);
-    }
+    return site.blocked.await(
+        site.meters.insertBlocked::add, () -> hasRoom(owner) || operation.isDone(), nanos);
   }
 
   private void failBlocked(Operation<?> operation, int owner) {
@@ -108,31 +121,56 @@ public final class Intake {
     }
   }
 
-  private Block charged(byte[] metadata, Buffer data) throws InterruptedException {
+  /** Returns the bytes charged. */
+  private int chargeMetadata(byte[] metadata, Buffer data, Runnable check)
+      throws InterruptedException {
     int extra = Budget.extra(data.size(), metadata.length);
     if (extra > 0) {
       // The caller may hold all that users can, so the metadata goes on the next floor up.
-      memory.charge(Tier.EXTRACT, extra, site.timeoutNanos);
+      memory.charge(Tier.EXTRACT, extra, site.timeoutNanos, check);
     }
-    return detach(data, extra);
+    return extra;
   }
 
-  private Block detach(Buffer data, int extra) {
+  /** Claims a slot of the command ring, or else gives back the charge for the metadata. */
+  private long claim(int extra, long timeoutNanos) throws InterruptedException {
+    long sequence = Commands.FULL;
+    try {
+      sequence = commands.claim(timeoutNanos);
+      return sequence;
+    } finally {
+      if (sequence == Commands.FULL) {
+        memory.credit(extra);
+      }
+    }
+  }
+
+  private Block detach(long sequence, Buffer data, int extra) {
     Block block;
     try {
       block = Buffers.detach(data);
     } catch (RuntimeException e) {
+      commands.skip(sequence);
       memory.credit(extra);
       throw e;
     }
+
     if (extra > 0) {
       memory.attach(block, extra);
     }
     return block;
   }
 
-  private void publish(Operation<?> operation, int owner, int partition, byte[] meta, Block block) {
-    if (!commands.insert(operation, owner, partition, meta, block)) {
+  private void publish(
+      long sequence,
+      Operation<?> operation,
+      int owner,
+      int partition,
+      byte[] metadata,
+      Buffer data,
+      int extra) {
+    Block block = detach(sequence, data, extra);
+    if (!commands.insert(sequence, operation, owner, partition, metadata, block)) {
       block.release();
       throw finished(operation);
     }

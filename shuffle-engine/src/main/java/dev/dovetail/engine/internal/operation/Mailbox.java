@@ -76,13 +76,18 @@ public final class Mailbox {
   public void endAll(Failure cause) {
     inbox.close(cause);
     site.transport.links().forEach(link -> link.dropIncoming(OPERATION));
-    for (Send send : List.copyOf(sends)) {
-      send.abort(cause);
-    }
+    sends.forEach(send -> send.cancellation = cause);
+    site.transport.links().forEach(link -> link.drop(origin -> origin instanceof Send));
+    failHandles(cause);
     sends.clear();
-    receives.values().forEach(waiting -> waiting.forEach(receive -> receive.fail(cause)));
     receives.clear();
     blocked.clear();
+  }
+
+  /** Wakes the waiters, and touches nothing else. */
+  public void failHandles(Failure cause) {
+    sends.forEach(send -> send.fail(cause));
+    receives.values().forEach(waiting -> waiting.forEach(receive -> receive.fail(cause)));
   }
 
   public void beginEpoch() {
@@ -154,9 +159,11 @@ public final class Mailbox {
   private void match(long key) {
     ArrayDeque<Receive<?>> waiting = receives.get(key);
     while (waiting != null && !waiting.isEmpty()) {
-      Stored message = inbox.poll(key);
+      Stored message = waiting.getFirst().poll(inbox, key);
       if (message != null) {
         deliver(waiting.removeFirst(), message);
+      } else if (waiting.getFirst().isExpired()) {
+        waiting.removeFirst();
       } else if (!inbox.isEmpty(key)) {
         blocked.add(key);
         return;
@@ -180,7 +187,7 @@ public final class Mailbox {
     site.threads.helper.execute(
         () -> {
           try {
-            receive.complete(site.inboxes.load(from, message, site.timeoutNanos));
+            receive.complete(site.inboxes.load(from, message, site.timeoutNanos, () -> {}));
           } catch (IOException e) {
             Failure why = from.closedBy();
             receive.fail(why == null ? site.diskFailed(e).failure() : why);

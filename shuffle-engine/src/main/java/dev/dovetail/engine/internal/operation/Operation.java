@@ -28,6 +28,9 @@ public final class Operation<T extends @Nullable Object> extends Handle<T> {
   final long beganAt;
   final @Nullable Object attachment;
 
+  /** Ends a wait for memory once the operation has failed. */
+  final Runnable failureCheck = this::throwIfFailed;
+
   /** The peers that it hears from and sends to; null stands for all. */
   @Nullable BitSet sources;
 

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A message on its way out. It succeeds once it is in the socket and its memory is free. */
 final class Send extends Transfer<@Nullable Void> implements Origin {
+  private static final long WITHDRAW_NANOS = 500_000_000;
+
   Send(Site site, Mailbox mailbox, int epoch, int peer, int tag) {
     super(site, mailbox, epoch, peer, tag);
   }
@@ -22,11 +24,20 @@ final class Send extends Transfer<@Nullable Void> implements Origin {
     return site.peers.name(peer) + " has not taken it";
   }
 
+  /** A message that has begun to move cannot be recalled, so it may still arrive. */
+  @Override
+  protected void expire(String explanation) throws InterruptedException {
+    Failure cause = timedOut(explanation);
+    threads.tasks.execute(() -> abort(cause));
+    threads.driver.await(this, WITHDRAW_NANOS);
+    fail(cause);
+  }
+
   @Override
   void abort(Failure cause) {
     cancellation = cause;
     if (peer != site.rank.rank && !isDone()) {
-      site.transport.link(peer).drop(this);
+      site.transport.link(peer).drop(origin -> origin == this);
     }
     if (site.barred != null) {
       fail(cause);

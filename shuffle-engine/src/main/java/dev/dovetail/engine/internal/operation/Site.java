@@ -41,6 +41,7 @@ public final class Site {
   private final Consumer<Failure> raise;
   private final AtomicReference<@Nullable Failure> firstFailure = new AtomicReference<>();
   private final Consumer<Failure> onFirstFailure;
+  private @Nullable Failure unreported;
 
   public Site(
       Surroundings rank,
@@ -76,6 +77,18 @@ public final class Site {
           default -> false;
         };
     if (!askedFor && firstFailure.compareAndSet(null, failure)) {
+      unreported = failure;
+    }
+  }
+
+  /**
+   * Tells the listener of a first failure, if there is one to tell. Due once the operations that it
+   * ends at once have ended, and before a reset clears what they recorded.
+   */
+  public void reportFailure() {
+    Failure failure = unreported;
+    unreported = null;
+    if (failure != null) {
       onFirstFailure.accept(failure);
     }
   }
@@ -103,7 +116,7 @@ public final class Site {
     String reason = cause instanceof IOException ? cause.getMessage() : cause.toString();
     String text = peers.name(rank.rank) + " could not use its spill files: " + reason;
     Failure failure = Failure.of(Failure.Kind.DISK, rank.rank, Bodies.fit(text));
-    threads.tasks.execute(() -> raise.accept(failure));
+    threads.tasks.executeBeforeCommands(() -> raise.accept(failure));
     return new DovetailException(failure, cause);
   }
 

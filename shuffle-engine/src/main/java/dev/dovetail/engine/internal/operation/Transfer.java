@@ -3,7 +3,6 @@ package dev.dovetail.engine.internal.operation;
 import dev.dovetail.engine.internal.loop.Blocked;
 import dev.dovetail.engine.internal.loop.Handle;
 import dev.dovetail.profile.Failure;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** One end of a point-to-point message. Cancelling it concerns this rank alone. */
@@ -44,8 +43,7 @@ abstract class Transfer<T extends @Nullable Object> extends Handle<T> {
     return site.timeoutNanos;
   }
 
-  @Override
-  protected final OptionalInt suspect() {
-    return OptionalInt.of(peer);
+  final Failure timedOut(String explanation) {
+    return Failure.of(Failure.Kind.TIMEOUT, peer, explanation);
   }
 }

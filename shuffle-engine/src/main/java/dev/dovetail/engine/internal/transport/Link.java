@@ -11,6 +11,7 @@ import dev.dovetail.engine.internal.wire.WireException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -122,9 +123,9 @@ public final class Link {
     }
   }
 
-  /** Drops the queued chunks of one origin. */
-  public void drop(Origin origin) {
-    sender.drop(chunk -> chunk.origin == origin);
+  /** Drops the queued chunks of some origins. */
+  public void drop(Predicate<Origin> which) {
+    sender.drop(chunk -> which.test(chunk.origin));
     transport.schedule(this);
   }
 

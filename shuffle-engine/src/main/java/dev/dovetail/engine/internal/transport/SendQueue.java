@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,10 @@ final class SendQueue {
   }
 
   private final ArrayDeque<Outgoing> chunks = new ArrayDeque<>();
+
+  /** Those of them that can be spilled, in the same order. */
+  private final ArrayDeque<Outgoing> spillable = new ArrayDeque<>();
+
   private final Memory memory;
   private final Mover mover;
 
@@ -38,6 +43,9 @@ final class SendQueue {
 
   synchronized void add(Outgoing chunk) {
     chunks.addLast(chunk);
+    if (chunk.place == Place.MEMORY) {
+      spillable.addLast(chunk);
+    }
   }
 
   synchronized @Nullable Outgoing peek() {
@@ -48,7 +56,11 @@ final class SendQueue {
   synchronized Place takeFirst() {
     Place place = chunks.getFirst().place;
     if (place == Place.MEMORY || place == Place.PINNED) {
-      chunks.removeFirst().place = Place.PINNED;
+      Outgoing first = chunks.removeFirst();
+      if (place == Place.MEMORY) {
+        spillable.removeFirstOccurrence(first);
+      }
+      first.place = Place.PINNED;
       return Place.PINNED;
     }
     return place;
@@ -77,6 +89,7 @@ final class SendQueue {
         }
       }
       chunks.removeIf(chunk -> chunk.dropped);
+      spillable.removeIf(chunk -> chunk.dropped);
     }
     for (Outgoing chunk : idle) {
       free(chunk);
@@ -86,35 +99,28 @@ final class SendQueue {
 
   /** On the spill thread: writes out the chunks that would be sent last. */
   long spill(long bytesWanted, Trigger trigger) throws IOException {
-    Outgoing[] queued;
-    synchronized (this) {
-      queued = chunks.toArray(new Outgoing[0]);
-    }
     long freed = 0;
-    for (int i = queued.length - 1; i >= 0 && freed < bytesWanted; i--) {
-      Outgoing chunk = queued[i];
-      Block block = beginSpill(chunk);
-      if (block != null) {
-        Place outcome = Place.MEMORY;
-        try {
-          chunk.diskPosition = memory.store().write(0, chunk.metadata(), block, trigger);
-          outcome = Place.DISK;
-          freed += block.charge();
-          chunk.release();
-        } finally {
-          endMove(chunk, outcome);
-        }
+    for (Outgoing chunk; freed < bytesWanted && (chunk = beginSpill()) != null; ) {
+      Block block = Objects.requireNonNull(chunk.block);
+      Place outcome = Place.MEMORY;
+      try {
+        chunk.diskPosition = memory.store().write(0, chunk.metadata(), block, trigger);
+        outcome = Place.DISK;
+        freed += block.charge();
+        chunk.release();
+      } finally {
+        endMove(chunk, outcome);
       }
     }
     return freed;
   }
 
-  private synchronized @Nullable Block beginSpill(Outgoing chunk) {
-    if (chunk.dropped || chunk.place != Place.MEMORY) {
-      return null;
+  private synchronized @Nullable Outgoing beginSpill() {
+    Outgoing chunk = spillable.pollLast();
+    if (chunk != null) {
+      chunk.place = Place.SPILLING;
     }
-    chunk.place = Place.SPILLING;
-    return chunk.block;
+    return chunk;
   }
 
   private void load(Outgoing chunk) {
@@ -145,6 +151,9 @@ final class SendQueue {
     synchronized (this) {
       chunk.place = place;
       dropped = chunk.dropped;
+      if (place == Place.MEMORY && !dropped) {
+        spillable.addLast(chunk);
+      }
     }
     if (dropped) {
       free(chunk);

@@ -65,8 +65,14 @@ final class Sender {
     if (offered == null || granted) {
       throw new WireException("a grant that nobody asked for");
     }
+    recordCreditWait();
     granted = true;
-    waited(offered, true, rank.now - offeredAt);
+  }
+
+  /** Reports the waits that are still open, as far as they have gone. */
+  void recordWaits() {
+    recordCreditWait();
+    recordSocketWait();
   }
 
   boolean isSocketFull() {
@@ -94,12 +100,7 @@ final class Sender {
         return false;
       }
     }
-    if (isSocketFull()) {
-      Outgoing held = staged.isEmpty() ? current : staged.getFirst();
-      if (held != null) {
-        waited(held, false, rank.now - socketFullAt);
-      }
-    }
+    recordSocketWait();
     long written = writer.flush(stream);
     socketFullAt = writer.isFlushed() ? NOT_WAITING : rank.clock.getAsLong();
     rank.meters.wireSent.add(written);
@@ -218,6 +219,21 @@ final class Sender {
     } else {
       unsent--;
       chunk.origin.written(peer, chunk);
+    }
+  }
+
+  private void recordCreditWait() {
+    if (offered != null && !granted && !offered.dropped) {
+      waited(offered, true, rank.now - offeredAt);
+      offeredAt = rank.now;
+    }
+  }
+
+  private void recordSocketWait() {
+    Outgoing held = staged.isEmpty() ? current : staged.getFirst();
+    if (isSocketFull() && held != null && rank.now - socketFullAt > 0) {
+      waited(held, false, rank.now - socketFullAt);
+      socketFullAt = rank.now;
     }
   }
 

@@ -84,6 +84,11 @@ public final class Transport {
     return reads;
   }
 
+  /** Reports the waits for credit and for room in a socket that are still open. */
+  public void recordWaits() {
+    links.forEach(link -> link.sender.recordWaits());
+  }
+
   /** Returns whether a link could write without any further event. */
   public boolean hasTurnsLeft() {
     return !scheduled.isEmpty();

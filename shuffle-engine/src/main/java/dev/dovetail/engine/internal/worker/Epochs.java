@@ -11,6 +11,7 @@ import dev.dovetail.stats.Counter;
 import dev.dovetail.stats.Snapshot;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.internal.Catalogue;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
@@ -76,17 +77,19 @@ final class Epochs {
     diskIsIdle = true;
     announce(settings);
     await(meeting, Worker.nanos(settings.options().startTimeout()));
+    advance();
   }
 
   /** Begins a reset, or waits once more for one that has timed out. */
   void reset(Settings settings, Meeting meeting) {
+    await(meeting, site.timeoutNanos); // first, so that a crash from here on fails it
     if (pending == null && !failures.isFatalPending()) {
       failures.conclude();
       if (obstacle() == null) {
         begin(settings);
       }
     }
-    await(meeting, site.timeoutNanos);
+    advance();
   }
 
   void cancel(Meeting meeting, String reason) {
@@ -138,6 +141,11 @@ final class Epochs {
     return 1;
   }
 
+  /** Wakes the waiters, and touches nothing else. */
+  void failHandles(Failure cause) {
+    waiting.forEach(meeting -> meeting.fail(cause));
+  }
+
   void excuse(long nanos) {
     waitingSince += nanos;
   }
@@ -155,7 +163,6 @@ final class Epochs {
       patienceNanos = nanos;
     }
     waiting.add(meeting);
-    advance();
   }
 
   private void begin(Settings settings) {
@@ -168,9 +175,10 @@ final class Epochs {
     site.reclaim(why);
     site.rank.memory.failWaiters(new DovetailException(why));
     site.barred = why;
+    site.reportFailure();
     failures.forget();
     resets.increment();
-    closedWindow = statistics.snapshotAndClear();
+    closedWindow = statistics.withGaugeTimeout(Duration.ZERO).snapshotAndClear();
     site.rank.epoch++;
     mailbox.beginEpoch();
     announce(settings);
@@ -185,6 +193,7 @@ final class Epochs {
   private void announce(Settings settings) {
     pending = settings;
     configure.accept(settings);
+    patienceNanos = site.timeoutNanos;
     for (Link link : site.transport.links()) {
       site.peers.setAbsence(link.peer, null);
       link.beginEpoch();

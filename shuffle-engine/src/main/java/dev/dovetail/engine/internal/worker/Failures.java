@@ -15,6 +15,7 @@ import dev.dovetail.stats.Counter;
 import dev.dovetail.stats.internal.Catalogue;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,7 @@ final class Failures {
   private final Exchanges exchanges;
   private final Mailbox mailbox;
   private final Counter peersLost;
+  private final Consumer<Failure> onLaterFailure;
   private final BitSet lost = new BitSet();
   private @Nullable Agreement agreement;
   private @Nullable Failure fatal;
@@ -33,7 +35,8 @@ final class Failures {
   /** Whether a failure of this epoch has been agreed, or no more will be. Any thread may read. */
   private volatile boolean decided;
 
-  Failures(Site site, Exchanges exchanges, Mailbox mailbox) {
+  Failures(Site site, Exchanges exchanges, Mailbox mailbox, Consumer<Failure> onLaterFailure) {
+    this.onLaterFailure = onLaterFailure;
     this.site = site;
     this.exchanges = exchanges;
     this.mailbox = mailbox;
@@ -124,6 +127,15 @@ final class Failures {
     decided = true;
   }
 
+  /** The last resort of a loop that has crashed: refuses all further work, and tells nobody. */
+  void force(Failure cause) {
+    fatal = cause;
+    site.barred = cause;
+    site.undecided = false;
+    site.note(cause);
+    decided = true;
+  }
+
   private boolean isNews(boolean isFatal) {
     return fatal == null && (agreement == null || (isFatal && !agreement.isFatal()));
   }
@@ -151,7 +163,11 @@ final class Failures {
       countLost(culprit);
       site.transport.link(culprit).giveUp();
     }
+    boolean followsAnother = earlier != null && !earlier.equals(agreed);
     site.note(cause);
+    if (followsAnother) {
+      onLaterFailure.accept(agreed);
+    }
     if (cause.kind() == Failure.Kind.DISK && culprit == site.rank.rank) {
       site.reclaim(cause);
     }

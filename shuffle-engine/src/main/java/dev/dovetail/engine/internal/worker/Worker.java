@@ -1,6 +1,7 @@
 package dev.dovetail.engine.internal.worker;
 
 import dev.dovetail.buffer.internal.Memory;
+import dev.dovetail.engine.DovetailException;
 import dev.dovetail.engine.Options;
 import dev.dovetail.engine.Work;
 import dev.dovetail.engine.internal.loop.Blocked;
@@ -18,6 +19,7 @@ import dev.dovetail.stats.Snapshot;
 import dev.dovetail.stats.Statistics;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,9 @@ public final class Worker implements Duty {
 
     /** The first failure since the last reset has been agreed. */
     void failed(Failure failure);
+
+    /** A further failure of the whole engine has been agreed, such as the loss of a peer. */
+    void failedAgain(Failure failure);
   }
 
   private static final long BUSY_TICK_NANOS = 10_000_000;
@@ -41,6 +46,7 @@ public final class Worker implements Duty {
   private static final long FUNCTION_POLL_NANOS = 1_000_000;
   private static final long ABORT_NANOS = 3_000_000_000L;
   private static final long CLOSE_NANOS = 10_000_000_000L;
+  private static final Duration GAUGE_TIMEOUT = Duration.ofMillis(250);
 
   /** Received chunks spill before queued ones, which will leave by themselves. */
   private static final int RECEIVED_PRIORITY = 0;
@@ -81,7 +87,7 @@ public final class Worker implements Duty {
     exchanges = new Exchanges(site);
     mailbox = new Mailbox(site);
     commands = new Commands(site, exchanges, mailbox);
-    failures = new Failures(site, exchanges, mailbox);
+    failures = new Failures(site, exchanges, mailbox, to::failedAgain);
     heartbeats = new Heartbeats(site, exchanges, failures);
     functions = new Functions(site, this::onFunctionThrew);
     notes = new Notes(site);
@@ -101,6 +107,12 @@ public final class Worker implements Duty {
     return rank.memory.statistics();
   }
 
+  /** Returns a reader that waits a moment for users' gauges, but not in the loop. */
+  public Statistics.Reader statisticsReader() {
+    return statistics()
+        .withGaugeTimeout(site.threads.driver.isDriving() ? Duration.ZERO : GAUGE_TIMEOUT);
+  }
+
   /** Starts the loop. The work ends when every peer has started its own. */
   public Work<Snapshot> start(Settings settings) {
     Memory memory = rank.memory;
@@ -109,6 +121,7 @@ public final class Worker implements Duty {
     memory.onSpillFailure(this::onDiskFailure);
     memory.onAvailable(this::onMemoryFreed);
     Meeting meeting = new Meeting(site, epochs, Blocked.On.CONNECT);
+    statisticsReader().pollGauges();
     epochs.start(settings, meeting);
     site.threads.driver.start(this);
     return meeting;
@@ -116,6 +129,7 @@ public final class Worker implements Duty {
 
   public Work<Snapshot> reset(Settings settings) {
     Meeting meeting = new Meeting(site, epochs, Blocked.On.RESET);
+    statisticsReader().pollGauges();
     site.threads.tasks.execute(() -> epochs.reset(settings, meeting));
     return meeting;
   }
@@ -123,7 +137,8 @@ public final class Worker implements Duty {
   /** Fails the engine on every rank, and waits a moment for the others to have heard. */
   public void abort(String reason) {
     String text = site.peers.name(rank.rank) + " gave up: " + reason;
-    site.threads.tasks.execute(() -> raise(Failure.of(Failure.Kind.ABORTED, rank.rank, text)));
+    site.threads.tasks.executeBeforeCommands(
+        () -> raise(Failure.of(Failure.Kind.ABORTED, rank.rank, text)));
     if (!site.threads.driver.isDriving()) {
       site.threads.driver.awaitUninterruptibly(failures::isDecided, ABORT_NANOS);
     }
@@ -202,6 +217,7 @@ public final class Worker implements Duty {
     if (work > 0 && meters.worked() > Functions.STALL_NANOS) {
       functions.countOwnStall();
     }
+    site.reportFailure();
     if (!functions.isEmpty()) {
       work += functions.run();
     }
@@ -234,7 +250,8 @@ public final class Worker implements Duty {
       epochs.excuse(pause);
     }
     heartbeats.tick();
-    exchanges.failStalled();
+    exchanges.tick();
+    transport.recordWaits();
     if (transport.isStarved()) {
       rank.memory.poke();
       transport.retryStarved();
@@ -248,7 +265,7 @@ public final class Worker implements Duty {
     if (settings.enable().orElse(statistics().isEnabled())) {
       statistics().enable();
     } else {
-      statistics().disable();
+      statistics().withGaugeTimeout(Duration.ZERO).disable();
     }
     site.profiling = options.profile();
     rank.budget = settings.budget();
@@ -297,22 +314,29 @@ public final class Worker implements Duty {
       new Farewell(this).say(cause);
       transport.write();
     } catch (Throwable again) {
-      thrown.addSuppressed(again);
-      site.barred = cause;
-      site.undecided = false;
+      failures.force(cause);
       exchanges.failHandles(cause);
+      mailbox.failHandles(cause);
+      epochs.failHandles(cause);
+      rank.memory.failWaiters(new DovetailException(cause));
     }
+    commands.failRunning(cause);
     stop();
   }
 
+  /** Each step is taken whatever the one before threw, so that no waiter is left behind. */
   private void stop() {
-    try {
-      transport.close();
-      commands.end();
-      meters.close();
-    } finally {
-      stopped = true;
-      site.threads.tasks.end();
+    List<Runnable> steps =
+        List.of(site::reportFailure, transport::close, commands::end, meters::close);
+    for (Runnable step : steps) {
+      try {
+        step.run();
+      } catch (Throwable thrown) {
+        System.getLogger(Worker.class.getName())
+            .log(System.Logger.Level.WARNING, "the progress loop did not stop cleanly", thrown);
+      }
     }
+    stopped = true;
+    site.threads.tasks.end();
   }
 }

@@ -151,7 +151,7 @@ class FailedStartTest {
   @Test
   void anInterruptEndsTheStart() {
     Thread.currentThread().interrupt();
-    assertThatThrownBy(() -> Mesh.connect(starts.request(0, 2)))
+    assertThatThrownBy(() -> Mesh.connect(starts.request(0, 2), () -> {}))
         .isInstanceOf(InterruptedException.class);
     assertThat(Thread.interrupted()).isFalse();
     Future<Mesh> waiting = starts.start(0, 2);

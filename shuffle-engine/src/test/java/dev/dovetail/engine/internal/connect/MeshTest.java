@@ -64,7 +64,7 @@ class MeshTest {
     starts.rendezvous = Rendezvous.inMemory();
     for (int round = 0; round < 20; round++) {
       Future<Mesh> dialer = starts.start(1, 2);
-      try (Mesh listener = Connector.connect(starts.request(0, 2), starts.stack)) {
+      try (Mesh listener = Connector.connect(starts.request(0, 2), starts.stack, () -> {})) {
         listener.channel(1).write(ByteBuffer.allocate(4).putInt(0, round));
         assertThat(readInt(dialer.get().channel(0))).isEqualTo(round);
       }
@@ -74,7 +74,7 @@ class MeshTest {
   @Test
   void aSingleRankNeedsNoRendezvousAndNoSocket() throws Exception {
     starts.rendezvous = null;
-    try (Mesh mesh = Mesh.connect(starts.request(0, 1))) {
+    try (Mesh mesh = Mesh.connect(starts.request(0, 1), () -> {})) {
       assertThat(mesh.listener()).isNull();
       assertThat(mesh.host(0)).isEqualTo("127.0.0.1");
     }

@@ -62,7 +62,7 @@ final class Starts implements AutoCloseable {
     String ofRank = stack;
     return threads.submit(
         () -> {
-          Mesh mesh = Connector.connect(request, ofRank);
+          Mesh mesh = Connector.connect(request, ofRank, () -> {});
           meshes.add(mesh);
           return mesh;
         });

@@ -20,6 +20,9 @@ abstract class Plan {
   final BitSet opened = new BitSet();
   final BitSet ended = new BitSet();
 
+  /** The ranks whose call to open it has returned, which may wait for room in the command ring. */
+  private final BitSet published = new BitSet();
+
   /** The kinds of failure that faults aimed at this operation explain. */
   final Set<Failure.Kind> excuses = EnumSet.noneOf(Failure.Kind.class);
 
@@ -72,13 +75,14 @@ abstract class Plan {
       if (opened.get(rank)) {
         return proceed();
       }
-      if ((previous != null && !previous.opened.get(rank))
+      if ((previous != null && !previous.published.get(rank))
           || (rank == absentee && ended.cardinality() < ranks - 1 && act.faults.size() == 1)) {
         return false;
       }
       world.log("%d opens %s", rank, Plan.this);
       opened.set(rank);
       open();
+      published.set(rank);
       return true;
     }
 

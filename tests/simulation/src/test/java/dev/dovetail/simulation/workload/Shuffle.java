@@ -4,6 +4,7 @@ import dev.dovetail.engine.Chunk;
 import dev.dovetail.engine.Ownership;
 import dev.dovetail.engine.Shuffler;
 import dev.dovetail.engine.Work;
+import dev.dovetail.engine.internal.operation.Commands;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.simulation.world.Branch;
 import dev.dovetail.simulation.world.World;
@@ -203,16 +204,15 @@ final class Shuffle extends Plan {
           inserted++;
           continue;
         }
-        long waits = user.machine.loopWaits;
+
         try (chunk) {
           if (!shuffler.tryInsert(piece.partition(), chunk)) {
-            world.reach(Branch.INSERT_REFUSED);
+            boolean ringFull = user.assembly.worker().commands.depth() == Commands.SLOTS;
+            world.reach(ringFull ? Branch.COMMAND_RING_FULL : Branch.INSERT_REFUSED);
             break;
           }
         }
-        if (user.machine.loopWaits != waits) {
-          world.reach(Branch.COMMAND_RING_FULL);
-        }
+
         inserted++;
       }
       return inserted > before;

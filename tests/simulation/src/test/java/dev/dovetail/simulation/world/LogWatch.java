@@ -14,6 +14,7 @@ public final class LogWatch extends Handler implements AutoCloseable {
     this.world = world;
     logger.setLevel(Level.FINE);
     logger.addHandler(this);
+    logger.setUseParentHandlers(false);
   }
 
   @Override
@@ -30,5 +31,6 @@ public final class LogWatch extends Handler implements AutoCloseable {
   public void close() {
     logger.removeHandler(this);
     logger.setLevel(null);
+    logger.setUseParentHandlers(true);
   }
 }

@@ -23,9 +23,6 @@ public final class Machine {
   /** Rises whenever one of the engine's threads has done something. */
   public long activity;
 
-  /** How often one of its threads had to wait for the progress loop. */
-  public long loopWaits;
-
   boolean frozen;
 
   private final int ranks;
@@ -158,7 +155,7 @@ public final class Machine {
         return true;
       }
       world.require(!isDriving(), "the progress loop of rank %d waits", rank);
-      loopWaits += timeoutNanos > 0 ? 1 : 0;
+
       return timeoutNanos > 0 && block(condition, timeoutNanos);
     }
 

@@ -10,7 +10,6 @@ import dev.dovetail.arrow.internal.column.Region;
 import dev.dovetail.arrow.internal.column.Shape;
 import dev.dovetail.arrow.internal.column.TypeText;
 import dev.dovetail.buffer.Buffer;
-import dev.dovetail.buffer.BufferResource;
 import dev.dovetail.engine.Chunk;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Shuffler;
@@ -29,7 +28,7 @@ public final class ColumnShuffler implements AutoCloseable {
   private final String name;
   private final Shape shape;
   private final byte[] agreement;
-  private final BufferResource buffers;
+
   private final Partitioner partitioner;
   private final Shuffler shuffler;
 
@@ -41,7 +40,7 @@ public final class ColumnShuffler implements AutoCloseable {
     CRC32C checksum = new CRC32C();
     checksum.update((Packed.VERSION + TypeText.of(shape.field()) + keys).getBytes(UTF_8));
     agreement = ByteBuffer.allocate(Integer.BYTES).putInt((int) checksum.getValue()).array();
-    buffers = engine.bufferResource();
+
     partitioner = new Partitioner(shape, keys, partitions, engine.context().maxChunkBytes());
     shuffler = engine.context().shuffler(name, partitions);
   }
@@ -76,7 +75,7 @@ public final class ColumnShuffler implements AutoCloseable {
   }
 
   private void send(int partition, Gather rows) throws InterruptedException {
-    Buffer payload = buffers.allocate((int) rows.bytes());
+    Buffer payload = shuffler.allocate((int) rows.bytes());
     try {
       rows.writeTo(Region.of(payload.byteBuffer()));
     } catch (RuntimeException | Error e) {

@@ -1,7 +1,6 @@
 package dev.dovetail.cli.internal.exchange;
 
 import dev.dovetail.buffer.Buffer;
-import dev.dovetail.buffer.BufferResource;
 import dev.dovetail.cli.internal.job.Progress;
 import dev.dovetail.engine.Chunk;
 import dev.dovetail.engine.Context;
@@ -16,7 +15,7 @@ import java.util.function.Consumer;
  */
 final class Exchanger {
   private final Context context;
-  private final BufferResource buffers;
+
   private final int rank;
   private final long[] toSend;
   private final long[] toReceive;
@@ -33,7 +32,7 @@ final class Exchanger {
   Exchanger(
       Engine engine, Matrix matrix, int chunkBytes, boolean verify, Progress progress, long calls) {
     context = engine.context();
-    buffers = engine.bufferResource();
+
     rank = engine.rank();
     toSend = matrix.sentBy(rank);
     toReceive = matrix.receivedBy(rank);
@@ -74,7 +73,7 @@ final class Exchanger {
         peer = peer + 1 == ranks ? 0 : peer + 1;
         if (offset < toSend[peer]) {
           int size = (int) Math.min(chunkBytes, toSend[peer] - offset);
-          Buffer payload = buffers.allocate(size);
+          Buffer payload = shuffler.allocate(size);
           if (verify) {
             BytePattern.fill(
                 payload.byteBuffer(), size, BytePattern.seed(call, rank, peer, offset));

@@ -5,6 +5,7 @@ import dev.dovetail.cli.internal.launch.Launch;
 import dev.dovetail.engine.Options;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,6 +22,9 @@ final class Launcher {
   private static final Duration LONGEST_STEP = Duration.ofMillis(500);
   private static final Duration TO_CLOSE = Duration.ofSeconds(20);
   private static final Duration TO_CLOSE_AFTER_FAILURE = Duration.ofSeconds(2);
+
+  /** How long a rank's metrics endpoint may wait for Prometheus before it closes. */
+  private static final Duration FOR_FINAL_SCRAPE = Duration.ofSeconds(30);
 
   private final Job job;
   private final JobOptions given;
@@ -55,7 +59,7 @@ final class Launcher {
         }
         return outcome.status();
       } finally {
-        end(succeeded ? TO_CLOSE : TO_CLOSE_AFTER_FAILURE);
+        end(succeeded ? TO_CLOSE.plus(FOR_FINAL_SCRAPE) : TO_CLOSE_AFTER_FAILURE);
         if (!succeeded) {
           launch.sweep(count, options.spillDirectory());
         }
@@ -67,7 +71,12 @@ final class Launcher {
   private void start(Plan plan, Options options, Launch launch) throws IOException {
     long budget = options.memoryLimit().orElseThrow();
     List<String> command = RankJvm.command(given.spec, launch.folder(), budget);
-    Files.writeString(launch.folder().resolve(LaunchedRank.PLAN_FILE), plan.text());
+    Path planFile = launch.folder().resolve(LaunchedRank.PLAN_FILE);
+    try {
+      Files.writeString(planFile, plan.text());
+    } catch (IOException e) {
+      throw new IOException("cannot write " + planFile + ": " + e.getMessage(), e);
+    }
     for (int rank = 0; rank < plan.ranks(); rank++) {
       Map<String, String> variables = new HashMap<>(System.getenv());
       variables.putAll(launch.variables(rank, plan.ranks()));

@@ -104,10 +104,10 @@ final class RankRun implements AutoCloseable {
       if (started != null) {
         started.close();
       }
-    }
-    // The engine's own dump knows neither the rows nor the time of the job.
-    if (report != null && options.profileDirectory().isPresent()) {
-      report.write(Dumps.ofCommand(options.profileDirectory().get(), place.rank()));
+      // The engine's own dump knows neither the rows nor the time of the job.
+      if (report != null && options.profileDirectory().isPresent()) {
+        report.write(Dumps.ofCommand(options.profileDirectory().get(), place.rank()));
+      }
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.dovetail.spark.internal.rows;
 
 import dev.dovetail.buffer.Buffer;
-import dev.dovetail.buffer.BufferResource;
 import dev.dovetail.engine.Chunk;
 import dev.dovetail.engine.Context;
 import dev.dovetail.engine.Shuffler;
@@ -39,17 +38,17 @@ final class RowPacker implements AutoCloseable {
     }
   }
 
-  private final BufferResource buffers;
   private final Shuffler shuffler;
   private final @Nullable Open[] open;
   private final int targetBytes;
   private final int maxChunkBytes;
 
   RowPacker(Context context, Shuffler shuffler) {
-    this.buffers = context.bufferResource();
+
     this.shuffler = shuffler;
     this.maxChunkBytes = context.maxChunkBytes();
-    long share = buffers.usage().limitBytes() / BUDGET_DIVISOR / shuffler.partitions();
+    long share =
+        context.bufferResource().usage().limitBytes() / BUDGET_DIVISOR / shuffler.partitions();
     if (share < SMALLEST_TARGET_BYTES) {
       throw new IllegalArgumentException(
           "%d partitions need a spark.dovetail.memory.limit of at least %dKiB"
@@ -110,7 +109,7 @@ final class RowPacker implements AutoCloseable {
               .formatted(rowBytes, maxChunkBytes));
     }
     insert(partition);
-    Open chunk = new Open(buffers.allocate(Math.max(targetBytes, (int) needed)));
+    Open chunk = new Open(shuffler.allocate(Math.max(targetBytes, (int) needed)));
     open[partition] = chunk;
     return chunk;
   }

@@ -104,7 +104,7 @@ public final class TableShuffle {
   }
 
   private void send(int owner, byte[] bytes, int length) throws InterruptedException {
-    Buffer buffer = engine.bufferResource().allocate(length);
+    Buffer buffer = shuffler.allocate(length);
     buffer.byteBuffer().put(0, bytes, 0, length);
     shuffler.insert(owner, Chunk.of(buffer));
     shuffler.consume(arrivals, Duration.ZERO);
