@@ -1,6 +1,5 @@
 package dev.dovetail.stats;
 
-import dev.dovetail.stats.internal.BuiltIns;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,7 +44,7 @@ final class Collector {
       if (family.metric.kind() == Kind.GAUGE) {
         for (Series series : family.series.values()) {
           Level.Source source = ((Level) series).sourceToPoll(enabled);
-          if (source != null && BuiltIns.isConstant(family.metric)) {
+          if (source != null && source.builtIn) {
             source.poll();
           } else if (source != null) {
             users.add(source);

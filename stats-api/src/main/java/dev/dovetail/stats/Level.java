@@ -26,8 +26,8 @@ final class Level implements Series {
     }
   }
 
-  synchronized Registration attach(LongSupplier supplier) {
-    Source attached = new Source(supplier);
+  synchronized Registration attach(LongSupplier supplier, boolean builtIn) {
+    Source attached = new Source(supplier, builtIn);
     source = attached;
     frozen = null;
     return attached;
@@ -53,12 +53,16 @@ final class Level implements Series {
 
   /** A supplier, which may throw anything or never return. */
   final class Source implements Registration {
+    /** Whether it is Dovetail's own, and so quick. */
+    final boolean builtIn;
+
     private final AtomicInteger calls = new AtomicInteger();
     private volatile @Nullable LongSupplier supplier;
     private volatile boolean overdue;
     private volatile boolean warned;
 
-    private Source(LongSupplier supplier) {
+    private Source(LongSupplier supplier, boolean builtIn) {
+      this.builtIn = builtIn;
       this.supplier = supplier;
     }
 

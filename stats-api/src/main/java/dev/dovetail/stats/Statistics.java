@@ -1,5 +1,6 @@
 package dev.dovetail.stats;
 
+import dev.dovetail.stats.internal.BuiltIns;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -134,7 +135,8 @@ public final class Statistics {
    */
   public Registration gauge(Metric metric, Labels labels, LongSupplier supplier) {
     Objects.requireNonNull(supplier, "supplier");
-    return ((Level) series(metric, Kind.GAUGE, labels)).attach(supplier);
+    return ((Level) series(metric, Kind.GAUGE, labels))
+        .attach(supplier, BuiltIns.isConstant(metric));
   }
 
   /** Records by name into a distribution, which is registered on first use. */
