@@ -70,7 +70,8 @@ class EveryTypeTest {
   @Test
   void thePublicTestFilesArriveWhole(@TempDir Path folder) throws Exception {
     try (Stream<Path> listed = Files.list(Needs.shared("data/arrow"))) {
-      List<Path> files = listed.toList();
+      // Arrow Java, the reference here, misreads this one; OldFilesTest has its values.
+      List<Path> files = listed.filter(file -> !file.endsWith("feather_0_17_lz4.arrow")).toList();
       assertThat(files).isNotEmpty();
       for (Path file : files) {
         Placement placement = new Placement();

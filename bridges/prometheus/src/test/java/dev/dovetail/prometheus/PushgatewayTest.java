@@ -66,7 +66,8 @@ class PushgatewayTest {
       assertThat(gateway.push(statistics, 1)).isTrue();
 
       String series =
-          "dovetail_chunk_bytes_sum{instance=\"\",job=\"etl/night é\",rank=\"%d\",site=\"../a\\\"b?\"} %d";
+          "dovetail_chunk_bytes_sum{instance=\"\",job=\"etl/night"
+              + " é\",rank=\"%d\",site=\"../a\\\"b?\"} %d";
       assertThat(Http.get(port, "/metrics").text().lines())
           .filteredOn(line -> line.startsWith("dovetail_chunk_bytes_sum"))
           .containsExactly(series.formatted(0, 100), series.formatted(1, 111));

@@ -138,8 +138,8 @@ public final class Memory implements AutoCloseable {
    * Waits for credit, unless told to give up.
    *
    * @param check runs on the waiting thread, outside any lock, before it first sleeps and each time
-   *     it wakes unserved, which is at least every 10 ms. What it throws ends the wait, with nothing
-   *     charged. A call that need not wait does not run it.
+   *     it wakes unserved, which is at least every 10 ms. What it throws ends the wait, with
+   *     nothing charged. A call that need not wait does not run it.
    */
   public void charge(Tier tier, long bytes, long timeoutNanos, Runnable check)
       throws InterruptedException {

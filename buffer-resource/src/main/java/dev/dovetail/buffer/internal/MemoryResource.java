@@ -55,7 +55,9 @@ public final class MemoryResource implements BufferResource {
     if (block != null) {
       return new BlockBuffer(block);
     }
-    return tryCharge(Memory.footprint(size)) == 0 ? new BlockBuffer(memory.takeOrCredit(size)) : null;
+    return tryCharge(Memory.footprint(size)) == 0
+        ? new BlockBuffer(memory.takeOrCredit(size))
+        : null;
   }
 
   @Override

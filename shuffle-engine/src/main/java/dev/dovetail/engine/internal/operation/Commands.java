@@ -11,7 +11,6 @@ import dev.dovetail.engine.internal.loop.Handle;
 import dev.dovetail.engine.internal.wire.FrameReader;
 import dev.dovetail.profile.Failure;
 import java.util.Objects;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +44,7 @@ public final class Commands {
       RingBuffer.createMultiProducer(Slot::new, SLOTS, new BusySpinWaitStrategy());
   private final EventPoller<Slot> poller = ring.newPoller();
   private final EventPoller.Handler<Slot> handler = this::run;
-  private final BooleanSupplier hasRoom = () -> ring.hasAvailableCapacity(1);
+
   private final Site site;
   private final Driver driver;
   private final Exchanges exchanges;
@@ -77,7 +76,7 @@ public final class Commands {
     long sequence = tryClaim();
     for (long left = timeoutNanos; sequence == FULL && left > 0; sequence = tryClaim()) {
       long began = site.rank.clock.getAsLong();
-      site.blocked.await(Blocked.On.COMMAND_QUEUE, hasRoom, left);
+      site.blocked.await(Blocked.On.COMMAND_QUEUE, this::hasRoom, left);
       left -= site.rank.clock.getAsLong() - began;
     }
     return sequence;
@@ -163,9 +162,13 @@ public final class Commands {
   private long claim() {
     long sequence;
     while ((sequence = tryClaim()) == FULL) {
-      site.blocked.awaitUninterruptibly(Blocked.On.COMMAND_QUEUE, hasRoom);
+      site.blocked.awaitUninterruptibly(Blocked.On.COMMAND_QUEUE, this::hasRoom);
     }
     return sequence;
+  }
+
+  private boolean hasRoom() {
+    return ring.hasAvailableCapacity(1);
   }
 
   private long tryClaim() {

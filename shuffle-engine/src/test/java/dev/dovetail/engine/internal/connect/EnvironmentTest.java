@@ -18,7 +18,8 @@ class EnvironmentTest {
   @Test
   void theInnermostLauncherGivesRankAndJob() {
     String text =
-        "SLURM_PROCID=1 SLURM_NTASKS=9 SLURM_STEP_NUM_TASKS=2 SLURM_JOB_ID=77 SLURM_STEP_ID=3 PMIX_NAMESPACE=41 PMIX_RANK=1";
+        "SLURM_PROCID=1 SLURM_NTASKS=9 SLURM_STEP_NUM_TASKS=2 SLURM_JOB_ID=77 SLURM_STEP_ID=3"
+            + " PMIX_NAMESPACE=41 PMIX_RANK=1";
     assertLaunched(text, new Identity(1, 2), "slurm-77.3");
     text += " PMI_RANK=4 PMI_SIZE=6 I_MPI_HYDRA_UUID=9d26";
     assertLaunched(text, new Identity(4, 6), "pmi-9d26");
@@ -56,7 +57,8 @@ class EnvironmentTest {
     "PMIX_RANK=0 SLURM_JOB_ID=7 SLURM_PROCID=0, 'PMIX_RANK is set, but its launcher gives no'",
     "PALS_RANKID=0, 'PALS_RANKID is set, but its launcher gives no rank count'",
     "DOVETAIL_RANK=one DOVETAIL_RANKS=2, DOVETAIL_RANK: \"one\"",
-    "DOVETAIL_RANK=2 DOVETAIL_RANKS=2, DOVETAIL_RANK and DOVETAIL_RANKS: the rank must be from 0 to 1",
+    "DOVETAIL_RANK=2 DOVETAIL_RANKS=2, DOVETAIL_RANK and DOVETAIL_RANKS: the rank must be from 0 to"
+        + " 1",
     "RANK=0 WORLD_SIZE=2000000000, RANK and WORLD_SIZE: a job has 1 to 65535 ranks"
   })
   void halfSetOrBadVariablesAreNamed(String text, String message) {

@@ -52,7 +52,8 @@ class FailedStartTest {
     starts.timeout = Duration.ofMillis(100);
     assertThat(failureOf(starts.start(0, 2)))
         .isEqualTo(
-            "rank 0 of job \"job\" could not start within 100 ms: rank 1 did not appear in the folder "
+            "rank 0 of job \"job\" could not start within 100 ms: rank 1 did not appear in the"
+                + " folder "
                 + folder);
     assertThat(failureOf(starts.start(2, 9))).contains("ranks 0, 1, 3-8 did not appear");
   }

@@ -16,7 +16,7 @@ class LanesTest {
     SplittableRandom random = new SplittableRandom(1);
 
     for (int step = 0; step < 20_000; step++) {
-      long key = (long) random.nextInt(-4, 4) << 32 | 16 * random.nextInt(200);
+      long key = (long) random.nextInt(-4, 4) << 32 | 16L * random.nextInt(200);
       assertThat(lanes.get(key)).isSameAs(expected.get(key));
       if (expected.containsKey(key) && random.nextBoolean()) {
         lanes.remove(expected.remove(key));

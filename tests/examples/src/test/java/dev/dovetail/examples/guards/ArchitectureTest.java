@@ -57,7 +57,7 @@ class ArchitectureTest {
     "prometheus,   core com.fasterxml.jackson io.prometheus",
     "micrometer,   dev.dovetail.stats io.micrometer",
     "redis,        core redis.clients",
-    "table,        core io.trino.tpch",
+    "table,        core io.trino.tpch org.apache.commons.compress org.apache.commons.io",
     "arrow,        core org.apache.arrow org.apache.commons.compress com.github.luben"
         + " com.google.flatbuffers",
     "profile.page, core com.fasterxml.jackson",

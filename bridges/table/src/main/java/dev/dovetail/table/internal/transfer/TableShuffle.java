@@ -36,13 +36,12 @@ public final class TableShuffle {
   /** What a rank read and what arrived at it, with the notes of {@link Table#review}. */
   public record Result(long rowsIn, long rowsOut, List<String> notes) {}
 
-  private final Engine engine;
   private final Shuffler shuffler;
   private final RowUnpacker unpacker;
   private final Consumer<Chunk> arrivals = this::unpack;
 
-  private TableShuffle(Engine engine, Shuffler shuffler, RowUnpacker unpacker) {
-    this.engine = engine;
+  private TableShuffle(Shuffler shuffler, RowUnpacker unpacker) {
+
     this.shuffler = shuffler;
     this.unpacker = unpacker;
   }
@@ -63,7 +62,7 @@ public final class TableShuffle {
       var unpacker = new RowUnpacker(files);
       Shuffler shuffler =
           engine.context().shuffler("table", engine.ranks(), Ownership.roundRobin());
-      var pass = new TableShuffle(engine, shuffler, unpacker);
+      var pass = new TableShuffle(shuffler, unpacker);
       var packer = new RowPacker(partitions, engine.ranks(), chunkBytes(engine), pass::send);
       byte[] reading = table.read(engine.rank(), engine.ranks(), sink(packer, progress));
       packer.finish();
