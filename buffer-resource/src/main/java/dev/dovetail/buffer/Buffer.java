@@ -28,7 +28,11 @@ public interface Buffer extends AutoCloseable {
 
   /**
    * Lends the contents for reading from position 0. The view, and any view derived from it, throws
-   * once {@code reader} has returned.
+   * once {@code reader} has returned. Wrapped read-only memory is lent as a copy, which is charged
+   * and waited for like an allocation.
+   *
+   * @throws MemoryException if there is no room for that copy
+   * @throws UnsupportedOperationException if the JVM denies {@code sun.misc.Unsafe} memory access
    */
   <T extends @Nullable Object> T read(Function<? super Bytes<?>, T> reader);
 

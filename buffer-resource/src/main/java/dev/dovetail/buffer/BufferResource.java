@@ -47,7 +47,10 @@ public interface BufferResource extends AutoCloseable {
    * waited for, like an allocation.
    *
    * @param onRelease runs once, on the spill thread, when the memory is the caller's again. If this
-   *     call throws, the memory was never taken and the callback does not run.
+   *     call throws, the memory was never taken and the callback does not run. What the callback
+   *     throws is logged. An arena that holds the memory must stay open until it has run.
+   * @throws IllegalArgumentException if the buffer is on the heap, or its arena is confined or
+   *     closed, or is shared and Java is older than 25
    */
   Buffer wrap(ByteBuffer direct, Runnable onRelease) throws InterruptedException;
 

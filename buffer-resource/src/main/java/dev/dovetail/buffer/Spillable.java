@@ -10,7 +10,8 @@ import java.io.IOException;
 public interface Spillable {
   /**
    * Saves and closes buffers. It must not wait for memory, nor for a lock that is held by a thread
-   * that does. What it throws fails the calls that are waiting for memory.
+   * that does. What it throws is logged and counts as "not now"; a wait for memory that then runs
+   * out has it as its cause.
    *
    * @return the bytes freed, which may be more or less than wanted; 0 means "not now"
    */

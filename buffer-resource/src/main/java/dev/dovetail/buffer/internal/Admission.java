@@ -1,6 +1,5 @@
 package dev.dovetail.buffer.internal;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -18,7 +17,7 @@ final class Admission {
   record Need(long bytes, Trigger trigger) {}
 
   private static final class Line {
-    final ArrayDeque<Waiter> waiters = new ArrayDeque<>();
+    final WaitQueue waiters = new WaitQueue();
 
     /** The largest refused try since the last success. */
     long refused;
@@ -72,7 +71,7 @@ final class Admission {
   }
 
   void enqueue(Waiter waiter) {
-    line(waiter.tier).waiters.addLast(waiter);
+    line(waiter.tier).waiters.add(waiter);
     waiting++;
   }
 
@@ -84,11 +83,7 @@ final class Admission {
   }
 
   long queuedBytes(Tier tier) {
-    long bytes = 0;
-    for (Waiter waiter : line(tier).waiters) {
-      bytes += waiter.bytes;
-    }
-    return bytes;
+    return line(tier).waiters.bytes();
   }
 
   @Nullable Runnable freed() {
@@ -103,9 +98,10 @@ final class Admission {
     }
     List<Waiter> served = new ArrayList<>(0);
     for (Tier tier : LAST_STAGE_FIRST) {
-      ArrayDeque<Waiter> waiters = line(tier).waiters;
-      while (!waiters.isEmpty() && fits(tier, waiters.getFirst().bytes)) {
-        Waiter waiter = waiters.removeFirst();
+      WaitQueue waiters = line(tier).waiters;
+      Waiter waiter;
+      while ((waiter = waiters.first()) != null && fits(tier, waiter.bytes)) {
+        waiters.remove(waiter);
         waiting--;
         grant(tier, waiter.headroom ? 0 : waiter.bytes);
         waiter.answered = true;
@@ -126,8 +122,11 @@ final class Admission {
   Runnable failAll(RuntimeException failure) {
     List<Waiter> failed = new ArrayList<>();
     for (Line line : lines) {
-      failed.addAll(line.waiters);
-      line.waiters.clear();
+      Waiter waiter;
+      while ((waiter = line.waiters.first()) != null) {
+        line.waiters.remove(waiter);
+        failed.add(waiter);
+      }
     }
     waiting = 0;
     for (Waiter waiter : failed) {
@@ -184,7 +183,7 @@ final class Admission {
   }
 
   private Trigger triggerOf(Tier tier, boolean wish) {
-    Waiter first = line(tier).waiters.peekFirst();
+    Waiter first = line(tier).waiters.first();
     if (first != null) {
       return first.headroom ? Trigger.HEADROOM : tier.trigger;
     }
@@ -193,7 +192,7 @@ final class Admission {
   }
 
   private boolean delays(Tier tier, long bytes) {
-    Waiter first = line(tier).waiters.peekFirst();
+    Waiter first = line(tier).waiters.first();
     return first != null && bytes > ledger.room(tier) - first.bytes;
   }
 

@@ -10,14 +10,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns credit into blocks and back. Live and idle buffers together stay within the limit. */
 final class Allocator {
+  final ReadOnlyCopies readOnlyCopies;
   private final Ledger ledger;
   private final Admission admission;
   private final Spiller spiller;
   private final Meters meters;
   private final Pool pool = new Pool();
-  private final ByteBuffer empty = ByteBuffer.allocateDirect(0);
+  private final NativeMemory empty = NativeMemory.borrow(ByteBuffer.allocateDirect(0));
 
-  Allocator(Ledger ledger, Admission admission, Spiller spiller, Meters meters) {
+  Allocator(
+      ReadOnlyCopies readOnlyCopies,
+      Ledger ledger,
+      Admission admission,
+      Spiller spiller,
+      Meters meters) {
+    this.readOnlyCopies = readOnlyCopies;
     this.ledger = ledger;
     this.admission = admission;
     this.spiller = spiller;
@@ -28,7 +35,7 @@ final class Allocator {
   @Nullable Block tryPooled(int size) {
     int sizeClass = SizeClass.of(size);
     long charge = SizeClass.bytes(sizeClass);
-    ByteBuffer memory;
+    NativeMemory memory;
     synchronized (ledger) {
       if (!admission.admits(Tier.USER, charge) || (memory = pool.pop(sizeClass)) == null) {
         return null;
@@ -45,9 +52,9 @@ final class Allocator {
     }
     int sizeClass = SizeClass.of(size);
     long charge = SizeClass.bytes(sizeClass) + extraBytes;
-    ByteBuffer memory;
+    NativeMemory memory;
     boolean crowded;
-    List<ByteBuffer> evicted;
+    List<NativeMemory> evicted;
     synchronized (ledger) {
       open(charge);
       memory = size == 0 ? empty : pool.pop(sizeClass);
@@ -78,7 +85,7 @@ final class Allocator {
     try {
       trim();
       spiller.request();
-      return block(memory, memory.capacity(), charge, onRelease);
+      return block(NativeMemory.borrow(memory), memory.capacity(), charge, onRelease);
     } catch (RuntimeException | Error e) {
       undoOpen(charge);
       throw e;
@@ -86,7 +93,7 @@ final class Allocator {
   }
 
   void attach(Block block, int extraBytes) {
-    List<ByteBuffer> evicted;
+    List<NativeMemory> evicted;
     synchronized (ledger) {
       if (block.allocator != this || block.memory == null) {
         throw new IllegalStateException("the block was released, or belongs to another rank");
@@ -100,7 +107,7 @@ final class Allocator {
   }
 
   void release(Block block) {
-    ByteBuffer memory;
+    NativeMemory memory;
     boolean free = false;
     Runnable wakeUps;
     synchronized (ledger) {
@@ -123,7 +130,7 @@ final class Allocator {
       wakeUps = admission.freed();
     }
     if (free) {
-      Direct.free(memory);
+      memory.free();
     }
     meters.freed(block.allocatedSize);
     if (block.onRelease != null) {
@@ -140,14 +147,14 @@ final class Allocator {
 
   /** Frees the idle buffers that the budget no longer has room for. */
   void trim() {
-    List<ByteBuffer> evicted;
+    List<NativeMemory> evicted;
     synchronized (ledger) {
       evicted = excess();
     }
     free(evicted);
   }
 
-  private List<ByteBuffer> excess() {
+  private List<NativeMemory> excess() {
     return pool.shrinkTo(
         ledger.closed ? 0 : ledger.limit - ledger.used, ledger.maxBuffers - ledger.buffers);
   }
@@ -166,19 +173,19 @@ final class Allocator {
     }
   }
 
-  private Block block(ByteBuffer memory, int size, long charge, @Nullable Runnable onRelease) {
-    memory.clear().limit(size).order(ByteOrder.BIG_ENDIAN);
+  private Block block(NativeMemory memory, int size, long charge, @Nullable Runnable onRelease) {
+    memory.buffer().clear().limit(size).order(ByteOrder.BIG_ENDIAN);
     Block block = new Block(this, memory, size, charge, onRelease);
     meters.allocated(size);
     return block;
   }
 
-  private ByteBuffer fresh(int capacity) {
+  private NativeMemory fresh(int capacity) {
     while (true) {
       try {
-        return ByteBuffer.allocateDirect(capacity);
+        return NativeMemory.allocate(capacity);
       } catch (OutOfMemoryError e) {
-        List<ByteBuffer> idle;
+        List<NativeMemory> idle;
         String holders;
         synchronized (ledger) {
           idle = pool.shrinkTo(0, 0);
@@ -200,9 +207,9 @@ final class Allocator {
     }
   }
 
-  private static void free(List<ByteBuffer> buffers) {
+  private static void free(List<NativeMemory> buffers) {
     if (!buffers.isEmpty()) {
-      buffers.forEach(Direct::free);
+      buffers.forEach(NativeMemory::free);
     }
   }
 }

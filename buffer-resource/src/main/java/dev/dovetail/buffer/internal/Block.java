@@ -13,7 +13,7 @@ public final class Block {
   final int allocatedSize;
 
   /** Null once released. Written under the ledger's lock. */
-  @Nullable ByteBuffer memory;
+  @Nullable NativeMemory memory;
 
   int size;
   long charge;
@@ -22,7 +22,11 @@ public final class Block {
   boolean escaped;
 
   Block(
-      Allocator allocator, ByteBuffer memory, int size, long charge, @Nullable Runnable onRelease) {
+      Allocator allocator,
+      NativeMemory memory,
+      int size,
+      long charge,
+      @Nullable Runnable onRelease) {
     this.allocator = allocator;
     this.memory = memory;
     this.size = size;
@@ -36,11 +40,11 @@ public final class Block {
    * #size} when the block is taken or detached; the capacity may be larger.
    */
   public ByteBuffer buffer() {
-    ByteBuffer buffer = memory;
-    if (buffer == null) {
+    NativeMemory current = memory;
+    if (current == null) {
       throw new IllegalStateException("the block was released");
     }
-    return buffer;
+    return current.buffer();
   }
 
   public int size() {
@@ -55,6 +59,14 @@ public final class Block {
   /** Gives the memory back, from any thread. Releasing again does nothing. */
   public void release() {
     allocator.release(this);
+  }
+
+  /** Throws if this is a user's memory and its owner has freed it already. */
+  void requireArenaOpen() {
+    NativeMemory current = memory;
+    if (onRelease != null && current != null) {
+      Foreign.requireOpen(current.buffer());
+    }
   }
 
   /** Another object over the same bytes, from 0 to {@link #size}. */

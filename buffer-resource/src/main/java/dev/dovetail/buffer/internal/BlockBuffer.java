@@ -67,7 +67,16 @@ final class BlockBuffer implements Buffer {
   public <T extends @Nullable Object> T read(Function<? super Bytes<?>, T> reader) {
     pin();
     try {
-      return Loan.read(block, reader);
+      requireLendable();
+      if (!block.buffer().isReadOnly()) {
+        return Loan.read(block, reader);
+      }
+      Block copy = block.allocator.readOnlyCopies.copy(block);
+      try {
+        return Loan.read(copy, reader);
+      } finally {
+        copy.release();
+      }
     } finally {
       unpin();
     }
@@ -77,6 +86,7 @@ final class BlockBuffer implements Buffer {
   public int write(Consumer<? super Bytes<?>> writer) {
     pin();
     try {
+      requireLendable();
       return Loan.write(block, writer);
     } finally {
       unpin();
@@ -113,12 +123,21 @@ final class BlockBuffer implements Buffer {
   }
 
   Block detach() {
+    if (state == 0) {
+      block.requireArenaOpen();
+    }
     int seen = (int) STATE.compareAndExchange(this, 0, CLOSED | DETACHED);
     if (seen != 0) {
       throw unusable(seen);
     }
     block.buffer().clear().limit(block.size);
     return block;
+  }
+
+  /** Chronicle uses the raw address, so the JVM would not notice an arena that is closed. */
+  private void requireLendable() {
+    Direct.requireUnsafe();
+    block.requireArenaOpen();
   }
 
   private void pin() {

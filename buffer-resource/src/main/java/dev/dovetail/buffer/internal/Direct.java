@@ -6,18 +6,39 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 
-/** The two things that direct buffers need of {@code sun.misc.Unsafe}. Neither takes a JVM flag. */
+/** What direct buffers need of {@code sun.misc.Unsafe}, and whether this JVM permits it. */
 public final class Direct {
-  private static final MethodHandle CLEAN = unsafe("invokeCleaner", void.class, ByteBuffer.class);
+  /** The value of {@code --sun-misc-unsafe-memory-access}, or else this JVM's default. */
+  private static final String ACCESS =
+      System.getProperty("sun.misc.unsafe.memory.access", defaultAccess());
 
   private Direct() {}
 
+  /** Whether {@code Unsafe} works without a warning. */
+  static boolean isUnsafeSilent() {
+    return ACCESS.equals("allow");
+  }
+
+  /** Called before Chronicle is loaded, which would fail for good with an obscure error. */
+  static void requireUnsafe() {
+    if (isDenied()) {
+      throw new UnsupportedOperationException(
+          "read() and write() lend Chronicle Bytes, which needs the sun.misc.Unsafe memory access"
+              + " that this JVM denies: use byteBuffer(), or start Java with"
+              + " --sun-misc-unsafe-memory-access=allow");
+    }
+  }
+
   /**
-   * Frees a buffer from {@code allocateDirect} now. Nothing may touch it, or a view of it, again.
+   * Frees a buffer from {@code allocateDirect}, or a mapping, now; where {@code Unsafe} is denied,
+   * it is left to the collector. Nothing may touch it, or a view of it, again.
    */
   public static void free(ByteBuffer buffer) {
+    if (isDenied()) {
+      return;
+    }
     try {
-      CLEAN.invokeExact(buffer);
+      Cleaning.CLEAN.invokeExact(buffer);
     } catch (RuntimeException | Error e) {
       throw e;
     } catch (Throwable e) {
@@ -34,6 +55,14 @@ public final class Direct {
     }
   }
 
+  private static boolean isDenied() {
+    return ACCESS.equals("deny");
+  }
+
+  private static String defaultAccess() {
+    return Runtime.version().feature() < 24 ? "allow" : "warn";
+  }
+
   private static MethodHandle unsafe(String name, Class<?> result, Class<?>... parameters) {
     try {
       Class<?> type = Class.forName("sun.misc.Unsafe");
@@ -45,6 +74,11 @@ public final class Direct {
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("Dovetail needs the JDK's module jdk.unsupported", e);
     }
+  }
+
+  /** Loaded with the first buffer that is freed this way. */
+  private static final class Cleaning {
+    static final MethodHandle CLEAN = unsafe("invokeCleaner", void.class, ByteBuffer.class);
   }
 
   /** Loaded with the first Chronicle view. */

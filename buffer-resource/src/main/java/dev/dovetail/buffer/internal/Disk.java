@@ -20,6 +20,9 @@ public interface Disk {
     /** Writes all the remaining bytes at the end. */
     void append(ByteBuffer bytes) throws IOException;
 
+    /** Cuts the file back to {@code length}, to give back the space of a failed append. */
+    void truncate(long length) throws IOException;
+
     /** Fills all the remaining space, or throws. */
     void read(long offset, ByteBuffer into) throws IOException;
 

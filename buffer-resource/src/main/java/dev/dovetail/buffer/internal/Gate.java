@@ -10,20 +10,29 @@ final class Gate {
   static final Runnable NO_CHECK = () -> {};
 
   private static final long LONGEST_PARK_NANOS = 10_000_000;
+  private static final long LONGEST_PIECE_NANOS = 1_000_000_000;
 
   private final Ledger ledger;
   private final Admission admission;
   private final Spiller spiller;
   private final Platform platform;
   private final Meters meters;
+  private final Callbacks callbacks;
   private @Nullable RuntimeException failure;
 
-  Gate(Ledger ledger, Admission admission, Spiller spiller, Platform platform, Meters meters) {
+  Gate(
+      Ledger ledger,
+      Admission admission,
+      Spiller spiller,
+      Platform platform,
+      Meters meters,
+      Callbacks callbacks) {
     this.ledger = ledger;
     this.admission = admission;
     this.spiller = spiller;
     this.platform = platform;
     this.meters = meters;
+    this.callbacks = callbacks;
   }
 
   /** Charges credit or, for headroom, only waits until it could. */
@@ -36,7 +45,7 @@ final class Gate {
         return;
       }
       checkSatisfiable(tier, bytes);
-      waiter = new Waiter(tier, bytes, headroom);
+      waiter = new Waiter(tier, bytes, headroom, callbacks.spillableFailures());
       admission.enqueue(waiter);
     }
     try {
@@ -96,6 +105,7 @@ final class Gate {
   private void await(Waiter waiter, long timeoutNanos, Runnable check) throws InterruptedException {
     long start = platform.nanoClock().getAsLong();
     long waited = 0;
+    long recorded = 0;
     try {
       while (!waiter.answered) {
         if (Thread.interrupted()) {
@@ -111,30 +121,40 @@ final class Gate {
         long before = waited;
         waited = platform.nanoClock().getAsLong() - start;
         meters.blockedNanos.addAndGet(waited - before);
+        while (waited - recorded > LONGEST_PIECE_NANOS) {
+          meters.waited(waiter.tier, LONGEST_PIECE_NANOS);
+          recorded += LONGEST_PIECE_NANOS;
+        }
       }
     } finally {
-      meters.waited(waiter.tier, waited);
+      meters.waited(waiter.tier, waited - recorded);
+      meters.waitEnded(waiter.tier, waited);
     }
   }
 
   /** Throws, unless the answer came at the last moment. */
   private void expire(Waiter waiter, long timeoutNanos) {
+    String message;
     synchronized (ledger) {
-      if (!waiter.answered) {
-        long others = admission.queuedBytes(waiter.tier) - waiter.bytes;
-        throw new MemoryException(
-            "no room for "
-                + Quantities.of(Unit.BYTES, waiter.bytes)
-                + " within "
-                + Quantities.of(Unit.NANOSECONDS, timeoutNanos)
-                + ": "
-                + ledger.holders(waiter.tier)
-                + (others == 0
-                    ? ""
-                    : "; other threads wait for " + Quantities.of(Unit.BYTES, others))
-                + "; close buffers and reservations sooner, or raise the memory limit");
+      if (waiter.answered) {
+        return;
       }
+      long others = admission.queuedBytes(waiter.tier) - waiter.bytes;
+      message =
+          "no room for "
+              + Quantities.of(Unit.BYTES, waiter.bytes)
+              + " within "
+              + Quantities.of(Unit.NANOSECONDS, timeoutNanos)
+              + ": "
+              + ledger.holders(waiter.tier)
+              + (others == 0 ? "" : "; other threads wait for " + Quantities.of(Unit.BYTES, others))
+              + "; close buffers and reservations sooner, or raise the memory limit";
     }
+    Throwable cause = callbacks.spillableFailureAfter(waiter.earlierSpillableFailures);
+    throw cause == null
+        ? new MemoryException(message)
+        : new MemoryException(
+            message + "; meanwhile a Spillable threw " + Callbacks.describe(cause), cause);
   }
 
   private void abandon(Waiter waiter) {

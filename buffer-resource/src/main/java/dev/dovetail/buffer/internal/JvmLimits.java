@@ -6,8 +6,8 @@ import java.lang.management.ManagementFactory;
 
 /** What the JVM and its container allow. */
 final class JvmLimits {
-  /** A direct buffer, its cleaner, its block and the engine's chunk around it. */
-  private static final int HEAP_BYTES_A_BUFFER = 300;
+  /** A direct buffer, its cleaner or arena, its block and the engine's chunk around it. */
+  private static final int HEAP_BYTES_A_BUFFER = NativeMemory.FROM_ARENAS ? 480 : 300;
 
   private JvmLimits() {}
 

@@ -31,12 +31,7 @@ final class Loan extends PointerBytesStore {
   }
 
   static <T extends @Nullable Object> T read(Block block, Function<? super Bytes<?>, T> reader) {
-    // Chronicle has no read-only view, and a write to read-only pages would kill the JVM.
-    ByteBuffer memory =
-        block.buffer().isReadOnly()
-            ? ByteBuffer.allocateDirect(block.size).put(block.view())
-            : block.buffer();
-    Loan loan = new Loan(memory, block.size);
+    Loan loan = new Loan(block.buffer(), block.size);
     Bytes<?> view = loan.bytesForWrite().writePosition(loan.capacity());
     try {
       return reader.apply(view);

@@ -11,24 +11,21 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Real spill files. Each is locked while its process lives, which tells it from an orphan.
- *
- * <p>Closing any descriptor of a file drops all of a process's POSIX locks on it. So names carry
- * the process's id and start time, and a sweep never opens the files of its own process.
+ * Real spill files. Each is locked while its process lives, and a sweep takes one only if it is
+ * unlocked and its {@link SpillFileName} shows that this proves the writer dead.
  */
 final class LocalDisk implements Disk {
-  private static final Pattern NAME = Pattern.compile("dovetail-\\d+-\\d+-[0-9a-f]{16}\\.spill");
   private static final int ATTEMPTS = 16;
 
   private final Set<Path> live = new LinkedHashSet<>();
+  private @Nullable Path writerFolder;
+  private @Nullable SpillFileName writer;
   private @Nullable Thread hook;
   private boolean exiting;
 
@@ -45,13 +42,18 @@ final class LocalDisk implements Disk {
   }
 
   static void sweep(Path folder) {
-    String ours = prefix();
+    SpillFileName sweeper = null;
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "dovetail-*.spill")) {
       for (Path file : files) {
-        String name = file.getFileName().toString();
-        if (NAME.matcher(name).matches()
-            && !name.startsWith(ours)
-            && Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+        SpillFileName name = SpillFileName.parse(file.getFileName().toString());
+        if (name == null || !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+          continue;
+        }
+        if (sweeper == null) {
+          // Reads the mount table and loads a digest, which a start with no files need not do.
+          sweeper = SpillFileName.ofThisProcess(folder);
+        }
+        if (name.isDeadIfUnlocked(sweeper)) {
           deleteIfOrphaned(file);
         }
       }
@@ -67,7 +69,7 @@ final class LocalDisk implements Disk {
       watchForExit();
       for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         long random = ThreadLocalRandom.current().nextLong();
-        Path path = folder.resolve(prefix() + String.format("%016x.spill", random));
+        Path path = folder.resolve(writerIn(folder).format(random));
         SpillFile file = LocalFile.create(path, () -> forget(path));
         if (file != null) {
           live.add(path);
@@ -80,10 +82,12 @@ final class LocalDisk implements Disk {
     }
   }
 
-  private static String prefix() {
-    ProcessHandle self = ProcessHandle.current();
-    long started = self.info().startInstant().map(Instant::toEpochMilli).orElse(0L);
-    return "dovetail-" + self.pid() + "-" + started + "-";
+  private SpillFileName writerIn(Path folder) {
+    if (writer == null || !folder.equals(writerFolder)) {
+      writer = SpillFileName.ofThisProcess(folder);
+      writerFolder = folder;
+    }
+    return writer;
   }
 
   private static void deleteIfOrphaned(Path file) {

@@ -65,6 +65,12 @@ final class LocalFile implements Disk.SpillFile {
   }
 
   @Override
+  public void truncate(long shorter) throws IOException {
+    channel.truncate(shorter);
+    length = shorter;
+  }
+
+  @Override
   public void read(long offset, ByteBuffer into) throws IOException {
     long next = offset;
     while (into.hasRemaining()) {

@@ -18,12 +18,14 @@ import java.util.function.Consumer;
 public final class Memory implements AutoCloseable {
   final Ledger ledger = new Ledger();
   final Admission admission = new Admission(ledger);
+  final Callbacks callbacks = new Callbacks();
   final Platform platform;
   final Meters meters;
   final Spiller spiller;
   final Gate gate;
   final Allocator allocator;
   private final Segments segments;
+  private final Compactor compactor;
   private final SpillStore store;
   private final List<Registration> gauges;
   volatile long defaultTimeoutNanos = TimeUnit.MINUTES.toNanos(10);
@@ -34,10 +36,11 @@ public final class Memory implements AutoCloseable {
     ledger.limit = limitBytes;
     meters = new Meters(Objects.requireNonNull(statistics, "statistics"));
     spiller = new Spiller(ledger, admission, platform);
-    gate = new Gate(ledger, admission, spiller, platform, meters);
-    allocator = new Allocator(ledger, admission, spiller, meters);
+    gate = new Gate(ledger, admission, spiller, platform, meters, callbacks);
+    allocator = new Allocator(new ReadOnlyCopies(this), ledger, admission, spiller, meters);
     segments = new Segments(platform);
-    store = new SpillStore(ledger, platform, meters, segments);
+    compactor = new Compactor(segments, spiller::execute, meters.compacted);
+    store = new SpillStore(ledger, platform, meters, segments, compactor);
     gauges = meters.watch(this::usage, allocator::pooledBytes, segments::bytesOnDisk);
   }
 
@@ -91,6 +94,11 @@ public final class Memory implements AutoCloseable {
       ledger.maxBuffers = Math.max(1, count);
     }
     allocator.trim();
+  }
+
+  /** Sets the size at which the smallest spill file is full. Compaction's threshold follows it. */
+  public void sizeSpillFiles(long smallestFullBytes) {
+    segments.sizeFiles(smallestFullBytes);
   }
 
   public Statistics statistics() {
@@ -208,7 +216,9 @@ public final class Memory implements AutoCloseable {
     spiller.execute(task);
   }
 
-  /** Sets who is told of whatever a source throws, just before the waiters fail with it. */
+  /**
+   * Sets who is told of whatever an engine's source throws, just before the waiters fail with it.
+   */
   public void onSpillFailure(Consumer<Throwable> listener) {
     spiller.onFailure(listener);
   }
@@ -251,6 +261,7 @@ public final class Memory implements AutoCloseable {
       ledger.closed = true;
     }
     gate.fail(Gate.closed());
+    compactor.stop();
     if (platform.spillExecutor() instanceof SpillThread thread) {
       thread.close();
     }

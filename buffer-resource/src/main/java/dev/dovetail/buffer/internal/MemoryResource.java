@@ -75,10 +75,12 @@ public final class MemoryResource implements BufferResource {
           "only a direct buffer can be wrapped; copyOf takes heap bytes");
     }
     ByteBuffer slice = direct.slice();
+    Foreign.requireShareable(slice);
     long footprint = Memory.footprint(slice.capacity());
     memory.charge(Tier.USER, footprint, memory.defaultTimeoutNanos);
     try {
-      return new BlockBuffer(memory.allocator.wrap(slice, onRelease));
+      return new BlockBuffer(
+          memory.allocator.wrap(slice, () -> memory.callbacks.release(onRelease)));
     } catch (RuntimeException | Error e) {
       memory.credit(footprint);
       throw e;
@@ -138,7 +140,7 @@ public final class MemoryResource implements BufferResource {
     return memory.addSource(
         (wanted, trigger) -> {
           long start = clock.getAsLong();
-          long freed = spillable.spill(wanted);
+          long freed = memory.callbacks.spill(spillable, wanted);
           memory.meters.userSpilled(trigger, freed, clock.getAsLong() - start);
           return freed;
         },

@@ -1,6 +1,7 @@
 package dev.dovetail.buffer.internal;
 
 import dev.dovetail.buffer.MemoryUsage;
+import dev.dovetail.stats.Counter;
 import dev.dovetail.stats.Distribution;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Registration;
@@ -28,15 +29,18 @@ final class Meters {
   final AtomicLong spilledBytes = new AtomicLong();
   final Distribution overbooked;
   final Distribution budgetNeeded;
+  final Counter compacted;
   private final Distribution allocations;
   private final Map<Trigger, ByTrigger> triggers = new EnumMap<>(Trigger.class);
   private final Map<Tier, Timer> waits = new EnumMap<>(Tier.class);
+  private final Map<Tier, Timer> wholeWaits = new EnumMap<>(Tier.class);
 
   Meters(Statistics statistics) {
     this.statistics = statistics;
     allocations = statistics.distribution(Catalogue.ALLOC_HOST);
     overbooked = statistics.distribution(Catalogue.MEMORY_OVERBOOKED);
     budgetNeeded = statistics.distribution(Catalogue.MEMORY_BUDGET_NEEDED);
+    compacted = statistics.counter(Catalogue.SPILL_COMPACTED);
     for (Trigger trigger : Trigger.values()) {
       Labels labels = label("trigger", trigger);
       triggers.put(
@@ -50,6 +54,7 @@ final class Meters {
     }
     for (Tier tier : Tier.values()) {
       waits.put(tier, statistics.timer(Catalogue.MEMORY_WAIT, label("stage", tier)));
+      wholeWaits.put(tier, statistics.timer(Catalogue.MEMORY_WAIT_DURATION, label("stage", tier)));
     }
   }
 
@@ -75,6 +80,10 @@ final class Meters {
 
   void waited(Tier tier, long nanos) {
     Objects.requireNonNull(waits.get(tier)).record(nanos);
+  }
+
+  void waitEnded(Tier tier, long wholeNanos) {
+    Objects.requireNonNull(wholeWaits.get(tier)).record(wholeNanos);
   }
 
   void written(Trigger trigger, long bytes, long nanos) {

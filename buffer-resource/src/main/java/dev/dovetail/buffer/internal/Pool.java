@@ -1,6 +1,5 @@
 package dev.dovetail.buffer.internal;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +13,7 @@ final class Pool {
   private long ticks;
 
   private static final class Shelf {
-    final ArrayDeque<ByteBuffer> idle = new ArrayDeque<>(0);
+    final ArrayDeque<NativeMemory> idle = new ArrayDeque<>(0);
     long lastUse;
   }
 
@@ -32,8 +31,8 @@ final class Pool {
     return count;
   }
 
-  @Nullable ByteBuffer pop(int sizeClass) {
-    ByteBuffer buffer = shelves[sizeClass].idle.pollLast();
+  @Nullable NativeMemory pop(int sizeClass) {
+    NativeMemory buffer = shelves[sizeClass].idle.pollLast();
     if (buffer != null) {
       bytes -= SizeClass.bytes(sizeClass);
       count--;
@@ -41,7 +40,7 @@ final class Pool {
     return buffer;
   }
 
-  void push(int sizeClass, ByteBuffer buffer) {
+  void push(int sizeClass, NativeMemory buffer) {
     Shelf shelf = shelves[sizeClass];
     shelf.idle.addLast(buffer);
     shelf.lastUse = ++ticks;
@@ -50,14 +49,14 @@ final class Pool {
   }
 
   /** Removes buffers, of the stalest sizes first, for the caller to free outside the lock. */
-  List<ByteBuffer> shrinkTo(long maxBytes, long maxCount) {
+  List<NativeMemory> shrinkTo(long maxBytes, long maxCount) {
     if (!exceeds(maxBytes, maxCount)) {
       return List.of();
     }
-    List<ByteBuffer> evicted = new ArrayList<>();
+    List<NativeMemory> evicted = new ArrayList<>();
     while (exceeds(maxBytes, maxCount)) {
       int stalest = stalest();
-      ArrayDeque<ByteBuffer> idle = shelves[stalest].idle;
+      ArrayDeque<NativeMemory> idle = shelves[stalest].idle;
       while (!idle.isEmpty() && exceeds(maxBytes, maxCount)) {
         evicted.add(idle.removeFirst());
         bytes -= SizeClass.bytes(stalest);

@@ -3,35 +3,41 @@ package dev.dovetail.buffer.internal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.TreeMap;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The few large files that hold spilled records. Only the spill thread appends and, until close,
- * deletes. The monitor guards the table of files and is never held across I/O.
+ * deletes. The monitor guards the files' table and index, and is never held across I/O.
  */
 final class Segments {
-  private static final long SMALLEST_FULL_FILE = 64L << 20;
+  /** No record starts beyond this, so that the index can keep offsets in an int. */
+  private static final long LARGEST_FULL_FILE = 1L << 30;
 
-  static final class Segment {
-    final int id;
-    final Disk.SpillFile file;
-    long length;
-    long records;
-
-    Segment(int id, Disk.SpillFile file) {
-      this.id = id;
-      this.file = file;
-    }
+  /** Each has a file of its own: records that outlived one file are likely to outlive the next. */
+  enum Writer {
+    SPILL,
+    COMPACTION
   }
 
+  /** The records of one group that were live when compaction chose it. */
+  record Move(RecordGroup group, List<RecordGroup.Extent> extents, long bytes) {}
+
   private final Platform platform;
-  private final TreeMap<Integer, Segment> segments = new TreeMap<>();
+  private final SpillIndex index = new SpillIndex();
+  private final Set<Segment> segments = new LinkedHashSet<>();
+  private final Map<Writer, Segment> open = new EnumMap<>(Writer.class);
   private @Nullable Path folder;
-  private @Nullable Segment current;
-  private int nextId;
+  private long smallestFullBytes = 64L << 20;
   private long bytesOnDisk;
+
+  /** After compaction failed to write, how much must be discarded before it tries again. */
+  private long discardsBeforeRetry;
+
   private boolean failed;
   private boolean closed;
 
@@ -39,7 +45,16 @@ final class Segments {
     this.platform = platform;
   }
 
-  /** Adds one record. A file that took only part of one gets no more. */
+  synchronized void sizeFiles(long smallestFullBytes) {
+    this.smallestFullBytes = smallestFullBytes;
+  }
+
+  /** The number of the next record that is appended to this file. */
+  synchronized long nextNumber(Segment segment) {
+    return index.nextNumber(segment);
+  }
+
+  /** Adds one record. */
   void append(Segment segment, ByteBuffer head, ByteBuffer rest) throws IOException {
     long bytes = (long) head.remaining() + rest.remaining();
     boolean whole = false;
@@ -54,37 +69,95 @@ final class Segments {
       throw DiskErrors.explain("cannot write spill file " + segment.file.name(), e);
     } finally {
       if (!whole) {
-        synchronized (this) {
-          current = null;
-          failed = true;
-        }
-        deleteIfUnused(segment);
+        abandonAppend(segment);
       }
     }
     synchronized (this) {
-      segment.records++;
-      segment.length += bytes;
-      bytesOnDisk += closed ? 0 : bytes;
+      index.add(segment, bytes);
+      bytesOnDisk += segments.contains(segment) ? bytes : 0;
     }
   }
 
+  /** Gives back the space of an unfinished append. The file gets no more records. */
+  void abandonAppend(Segment segment) {
+    long length;
+    synchronized (this) {
+      open.values().remove(segment);
+      failed = true;
+      length = segment.length;
+    }
+    try {
+      segment.file.truncate(length);
+    } catch (IOException e) {
+      // The space comes back when the file is deleted.
+    }
+    deleteIfUnused(segment);
+  }
+
+  synchronized SpillIndex.Location locate(long number) throws IOException {
+    SpillIndex.Location location = closed ? null : index.locate(number);
+    if (location == null) {
+      throw new IOException("the spilled record is gone: it was discarded, or the store is closed");
+    }
+    return location;
+  }
+
   /** Returns false if the record went with everything else at close. */
-  boolean discard(long position) {
+  boolean discard(long number) {
     Segment segment;
     synchronized (this) {
       if (closed) {
         return false;
       }
-      segment = segments.get(SpillPosition.file(position));
-      if (segment == null || segment.records == 0) {
-        throw new IllegalStateException("a spilled record was discarded twice");
-      }
-      if (--segment.records > 0) {
+      long liveBefore = index.liveBytes();
+      segment = index.discard(number);
+      discardsBeforeRetry = Math.max(0, discardsBeforeRetry - (liveBefore - index.liveBytes()));
+      if (segment.liveBytes > 0) {
         return true;
       }
     }
     platform.spillExecutor().execute(() -> deleteIfUnused(segment));
     return true;
+  }
+
+  synchronized boolean needsCompaction() {
+    return toCompact() != null;
+  }
+
+  /** The file to compact next, which gets no more records, or null if none need be. */
+  synchronized @Nullable Segment beginCompaction() {
+    Segment segment = toCompact();
+    if (segment != null) {
+      open.values().remove(segment);
+    }
+    return segment;
+  }
+
+  /** Null once the file has no live record. */
+  synchronized @Nullable Move nextMove(Segment source) {
+    if (source.groups.isEmpty()) {
+      return null;
+    }
+    RecordGroup group = source.groups.iterator().next();
+    return new Move(group, group.liveExtents(), group.liveBytes);
+  }
+
+  /** Sends readers to the copy that was just appended to {@code target}. */
+  void finishMove(Move move, Segment target) {
+    synchronized (this) {
+      index.move(move.group(), move.extents(), move.bytes(), target);
+      bytesOnDisk += segments.contains(target) ? move.bytes() : 0;
+    }
+    deleteIfUnused(target);
+  }
+
+  synchronized void markUnreadable(Segment segment) {
+    index.markUnreadable(segment);
+  }
+
+  /** Stops compaction until a file's worth or half of the live bytes are discarded, or a reset. */
+  synchronized void suspendCompaction() {
+    discardsBeforeRetry = Math.min(smallestFullBytes, (index.liveBytes() + 1) / 2);
   }
 
   synchronized boolean isEmpty() {
@@ -99,12 +172,13 @@ final class Segments {
   void use(Path next) {
     boolean first;
     synchronized (this) {
+      discardsBeforeRetry = 0;
       if (next.equals(folder) && !failed) {
         return;
       }
       first = folder == null;
       folder = next;
-      current = null;
+      open.clear();
       failed = false;
     }
     if (first) {
@@ -123,17 +197,18 @@ final class Segments {
     List<Segment> all;
     synchronized (this) {
       closed = true;
-      current = null;
-      all = List.copyOf(segments.values());
+      open.clear();
+      all = List.copyOf(segments);
     }
     all.forEach(this::delete);
   }
 
   /** Files grow with the data, so that a large spill needs few descriptors. */
-  Segment writable() throws IOException {
+  Segment writable(Writer writer) throws IOException {
     Path where;
     synchronized (this) {
-      long full = Math.min(Math.max(SMALLEST_FULL_FILE, bytesOnDisk / 4), SpillPosition.OFFSETS);
+      long full = Math.min(Math.max(smallestFullBytes, index.liveBytes() / 4), LARGEST_FULL_FILE);
+      Segment current = open.get(writer);
       if (current != null && current.length < full) {
         return current;
       }
@@ -153,36 +228,28 @@ final class Segments {
     }
     synchronized (this) {
       if (!closed) {
-        do {
-          nextId = (nextId + 1) % SpillPosition.FILES;
-        } while (segments.containsKey(nextId));
-        current = new Segment(nextId, file);
-        segments.put(nextId, current);
-        return current;
+        Segment segment = new Segment(file);
+        segments.add(segment);
+        open.put(writer, segment);
+        return segment;
       }
     }
     file.delete();
     throw new IOException("the spill store is closed");
   }
 
-  synchronized Disk.SpillFile fileOf(long position) throws IOException {
-    Segment segment = segments.get(SpillPosition.file(position));
-    if (segment == null) {
-      throw new IOException("the spilled record is gone: it was discarded, or the store is closed");
-    }
-    return segment.file;
-  }
-
-  private void deleteIfUnused(Segment segment) {
+  void deleteIfUnused(Segment segment) {
     synchronized (this) {
-      if (segment.records > 0 || segments.get(segment.id) != segment) {
+      if (segment.liveBytes > 0 || !segments.contains(segment)) {
         return;
       }
-      if (current == segment) {
-        current = null;
-      }
+      open.values().remove(segment);
     }
     delete(segment);
+  }
+
+  private @Nullable Segment toCompact() {
+    return closed || discardsBeforeRetry > 0 ? null : index.toCompact(2 * smallestFullBytes);
   }
 
   private void delete(Segment segment) {
@@ -192,8 +259,8 @@ final class Segments {
       DiskErrors.warn("cannot delete spill file " + segment.file.name(), e);
     }
     synchronized (this) {
-      if (segments.remove(segment.id, segment)) {
-        bytesOnDisk = segments.isEmpty() ? 0 : bytesOnDisk - segment.length;
+      if (segments.remove(segment)) {
+        bytesOnDisk -= segment.length;
       }
     }
   }

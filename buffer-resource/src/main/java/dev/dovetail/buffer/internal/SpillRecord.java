@@ -5,8 +5,8 @@ import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 
 /**
- * The layout of a record in a spill file, big-endian. Both checksums start from the record's
- * position, so a whole record in the wrong place is refused too.
+ * The layout of a record in a spill file, big-endian. Both checksums start from the record's {@link
+ * SpillPosition}, so a whole record in the wrong place is refused too.
  *
  * <pre>
  *  0 magic and version    4 source       8 metadata length   12 payload size

@@ -8,32 +8,40 @@ public final class SpillStore {
   /** A payload that fits here beside its header is copied, to save a system call. */
   private static final int SCRATCH_BYTES = 16 << 10;
 
+  private interface Reader<T> {
+    T read(Disk.SpillFile file, long offset) throws IOException;
+  }
+
   private final Ledger ledger;
   private final Platform platform;
   private final Meters meters;
   private final Segments segments;
+  private final Compactor compactor;
   private ByteBuffer scratch = ByteBuffer.allocate(0);
 
-  SpillStore(Ledger ledger, Platform platform, Meters meters, Segments segments) {
-    this.segments = segments;
+  SpillStore(
+      Ledger ledger, Platform platform, Meters meters, Segments segments, Compactor compactor) {
     this.ledger = ledger;
     this.platform = platform;
     this.meters = meters;
+    this.segments = segments;
+    this.compactor = compactor;
   }
 
   /** Appends a record and returns its position, which is never negative. Spill thread only. */
   public long write(int source, byte[] metadata, Block payload, Trigger trigger)
       throws IOException {
-    long start = platform.nanoClock().getAsLong();
     ByteBuffer body = payload.view();
     int size = body.remaining();
     int headBytes = SpillRecord.HEADER_BYTES + metadata.length;
+    compactor.beforeSpill((long) headBytes + size);
+    long start = platform.nanoClock().getAsLong();
     if (scratch.capacity() < headBytes) {
       scratch = ByteBuffer.allocate(Math.max(SCRATCH_BYTES, headBytes));
     }
-    Segments.Segment segment = segments.writable();
+    Segment segment = segments.writable(Segments.Writer.SPILL);
     long extra = Math.max(metadata.length, payload.charge() - Memory.footprint(size));
-    long position = SpillPosition.of(segment.id, segment.length, size, extra);
+    long position = SpillPosition.of(segments.nextNumber(segment), size, extra);
     SpillRecord.encode(scratch, position, source, trigger, metadata, body);
     if (size <= scratch.remaining()) {
       scratch.put(body);
@@ -42,20 +50,20 @@ public final class SpillStore {
     displace(SpillPosition.charge(position));
     meters.written(
         trigger, (long) metadata.length + size, platform.nanoClock().getAsLong() - start);
+    compactor.request();
     return position;
   }
 
   /** Reads a record's header, which has a checksum of its own. */
   public SpillHeader header(long position) throws IOException {
-    Disk.SpillFile file = segments.fileOf(position);
-    try {
-      file.requirePresent();
-      ByteBuffer head = ByteBuffer.allocate(SpillRecord.HEADER_BYTES);
-      file.read(SpillPosition.offset(position), head);
-      return SpillRecord.header(head, position);
-    } catch (IOException e) {
-      throw unreadable(file, position, e);
-    }
+    return readRecord(
+        position,
+        (file, offset) -> {
+          file.requirePresent();
+          ByteBuffer head = ByteBuffer.allocate(SpillRecord.HEADER_BYTES);
+          file.read(offset, head);
+          return SpillRecord.header(head, position);
+        });
   }
 
   /** Reads and verifies a record, which stays on disk. The block's position and limit are kept. */
@@ -65,27 +73,27 @@ public final class SpillStore {
       throw new IllegalArgumentException("the array or the block is the wrong size for " + header);
     }
     long start = platform.nanoClock().getAsLong();
-    Disk.SpillFile file = segments.fileOf(position);
     ByteBuffer head = ByteBuffer.allocate(SpillRecord.HEADER_BYTES + header.metadataLength());
-    Trigger trigger;
-    try {
-      file.read(SpillPosition.offset(position), head);
-      if (header.payloadSize() > 0) {
-        file.read(SpillPosition.offset(position) + head.capacity(), payloadOut.view());
-      }
-      trigger = SpillRecord.verify(head, position, payloadOut.view());
-    } catch (IOException e) {
-      throw unreadable(file, position, e);
-    }
+    Trigger trigger =
+        readRecord(
+            position,
+            (file, offset) -> {
+              file.read(offset, head.clear());
+              if (header.payloadSize() > 0) {
+                file.read(offset + head.capacity(), payloadOut.view());
+              }
+              return SpillRecord.verify(head, position, payloadOut.view());
+            });
     head.get(SpillRecord.HEADER_BYTES, metadataOut, 0, header.metadataLength());
     long bytes = (long) header.metadataLength() + header.payloadSize();
     meters.readBack(trigger, bytes, platform.nanoClock().getAsLong() - start);
   }
 
-  /** Forgets a record, once. A file goes, on the spill thread, with its last record. */
+  /** Forgets a record, once. The spill thread then deletes or compacts its file, if that is due. */
   public void discard(long position) {
-    if (segments.discard(position)) {
+    if (segments.discard(SpillPosition.number(position))) {
       displace(-SpillPosition.charge(position));
+      compactor.request();
     }
   }
 
@@ -102,9 +110,21 @@ public final class SpillStore {
     meters.budgetNeeded.record(needed);
   }
 
-  private static IOException unreadable(Disk.SpillFile file, long position, IOException cause) {
-    return DiskErrors.explain(
-        "cannot read spill file " + file.name() + " at byte " + SpillPosition.offset(position),
-        cause);
+  /** Compaction may delete a file under its reader, who then reads the record in its new place. */
+  private <T> T readRecord(long position, Reader<T> reader) throws IOException {
+    long number = SpillPosition.number(position);
+    SpillIndex.Location location = segments.locate(number);
+    while (true) {
+      try {
+        return reader.read(location.file(), location.offset());
+      } catch (IOException e) {
+        SpillIndex.Location now = segments.locate(number);
+        if (now.equals(location)) {
+          throw DiskErrors.explain(
+              "cannot read spill file " + now.file().name() + " at byte " + now.offset(), e);
+        }
+        location = now;
+      }
+    }
   }
 }

@@ -11,14 +11,18 @@ final class Waiter {
   /** Wants the room to exist, and takes none of it. */
   final boolean headroom;
 
+  /** How often users' spillables had thrown when this wait began. */
+  final long earlierSpillableFailures;
+
   /** Set under the ledger's lock as the waiter leaves the line, after {@link #failure}. */
   volatile boolean answered;
 
   @Nullable RuntimeException failure;
 
-  Waiter(Tier tier, long bytes, boolean headroom) {
+  Waiter(Tier tier, long bytes, boolean headroom, long earlierSpillableFailures) {
     this.tier = tier;
     this.bytes = bytes;
     this.headroom = headroom;
+    this.earlierSpillableFailures = earlierSpillableFailures;
   }
 }

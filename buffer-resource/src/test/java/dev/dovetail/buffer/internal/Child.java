@@ -17,6 +17,8 @@ final class Child {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:MaxDirectMemorySize=8m", "-XX:TieredStopAtLevel=1", "-Xmx64m"));
+    // Memory from arenas, which Java 25 uses otherwise, is not limited by MaxDirectMemorySize.
+    command.add("-Dsun.misc.unsafe.memory.access=allow");
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Child.class.getName()));
     command.addAll(List.of(arguments));
     return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start();

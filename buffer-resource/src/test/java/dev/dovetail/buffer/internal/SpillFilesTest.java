@@ -70,6 +70,28 @@ class SpillFilesTest {
   }
 
   @Test
+  void readersGetEveryRecordWhileTheSpillThreadCompactsItsFile() throws Exception {
+    Memory memory = open(root);
+    memory.sizeSpillFiles(4096);
+    Map<Long, byte[]> kept = new LinkedHashMap<>();
+    List<Long> large = new ArrayList<>();
+    for (int i = 0; i < 100; i++) {
+      byte[] bytes = {(byte) i};
+      kept.put(write(memory, bytes), bytes);
+      large.add(write(memory, new byte[8000]));
+    }
+    for (long position : large) {
+      memory.store().discard(position);
+      for (var record : kept.entrySet()) {
+        assertThat(read(memory, record.getKey())).isEqualTo(record.getValue());
+      }
+    }
+    long bound = 4 * 100 * (SpillRecord.HEADER_BYTES + 2) + 2 * 4096;
+    await().until(() -> files(root).stream().mapToLong(f -> f.toFile().length()).sum() <= bound);
+    assertThat(memory.statistics().lifetime().get("spill-compacted").sum()).isPositive();
+  }
+
+  @Test
   void anInterruptedReaderHarmsNobody() throws Exception {
     Memory memory = open(root);
     long position = write(memory, new byte[] {1});
@@ -134,7 +156,9 @@ class SpillFilesTest {
   void aSweepTakesOnlyTheFilesOfDeadProcesses() throws Exception {
     write(open(root), new byte[1]);
     Files.writeString(root.resolve("notes.spill"), "mine");
-    Files.writeString(root.resolve("dovetail-1-1-0123456789abcdef.spill"), "not a spill file");
+    SpillFileName self = SpillFileName.ofThisProcess(root);
+    SpillFileName dead = new SpillFileName(Integer.MAX_VALUE, 1, self.scope(), self.local());
+    Files.writeString(root.resolve(dead.format(1)), "not a spill file");
     open(root);
     List<Path> kept = files(root);
     assertThat(kept).hasSize(3);

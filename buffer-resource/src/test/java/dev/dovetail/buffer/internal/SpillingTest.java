@@ -185,10 +185,19 @@ class SpillingTest {
         .hasMessageContainingAll("spill/file", "the disk is full");
     assertThat(told).singleElement().isInstanceOf(IOException.class);
     assertThat(memory.usage().usedBytes()).isEqualTo(12 * KIB);
+    assertThat(world.files.get(0).bytes).hasSize(SpillRecord.HEADER_BYTES + KIB);
     hoard.drop();
     assertThat(memory.usage().outstandingBytes() + memory.usage().reservedBytes()).isZero();
     assertThat(world.files).isEmpty();
     assertThat(memory.store().isEmpty()).isTrue();
+  }
+
+  @Test
+  void aDiskTooFullForANewFileNamesTheFolder() throws Exception {
+    world.diskRoom = 0;
+    hoard.fill(Tier.USER, 13, KIB);
+    assertThatThrownBy(() -> world.resource.allocate(KIB))
+        .hasMessageContaining("cannot create a spill file in spill: the disk is full");
   }
 
   @Test
@@ -202,7 +211,7 @@ class SpillingTest {
           }
         },
         1);
-    hoard.fill(Tier.USER, 13, KIB);
+    memory.charge(Tier.USER, 13 * KIB, 0);
     assertThatThrownBy(() -> world.resource.allocate(KIB))
         .hasMessageContaining("a Spillable cannot wait");
   }

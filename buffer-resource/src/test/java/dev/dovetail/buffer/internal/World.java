@@ -21,6 +21,7 @@ final class World implements Disk {
   final Memory memory;
   final BufferResource resource;
   Runnable onPark = () -> {};
+  Runnable beforeNextRead = () -> {};
   long nanos;
   long diskRoom = Long.MAX_VALUE;
 
@@ -50,7 +51,10 @@ final class World implements Disk {
   }
 
   @Override
-  public SpillFile create(Path folder) {
+  public SpillFile create(Path folder) throws IOException {
+    if (diskRoom == 0) {
+      throw new IOException("No space left on device");
+    }
     MemoryFile file = new MemoryFile();
     files.add(file);
     return file;
@@ -77,14 +81,28 @@ final class World implements Disk {
     }
 
     @Override
-    public void read(long offset, ByteBuffer into) {
+    public void truncate(long length) {
+      diskRoom += bytes.length - length;
+      bytes = Arrays.copyOf(bytes, (int) length);
+    }
+
+    @Override
+    public void read(long offset, ByteBuffer into) throws IOException {
+      Runnable first = beforeNextRead;
+      beforeNextRead = () -> {};
+      first.run();
+      if (!files.contains(this) || offset + into.remaining() > bytes.length) {
+        throw new IOException("the file is closed or cut short");
+      }
       into.put(bytes, (int) offset, into.remaining());
       nanos += 100;
     }
 
     @Override
     public void delete() {
-      files.remove(this);
+      if (files.remove(this)) {
+        diskRoom += bytes.length;
+      }
     }
   }
 }

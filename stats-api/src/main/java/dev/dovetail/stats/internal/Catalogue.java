@@ -243,6 +243,12 @@ public final class Catalogue {
   public static final Metric SPILL_DISK_USED =
       Metric.gauge("spill-disk-used", Unit.BYTES, "Size of the spill files that exist now.");
 
+  public static final Metric SPILL_COMPACTED =
+      Metric.counter(
+          "spill-compacted",
+          Unit.BYTES,
+          "Bytes copied out of sparse spill files so that those could be deleted.");
+
   public static final Metric ALLOC_HOST =
       Metric.distribution(
           "alloc-host",
@@ -280,7 +286,15 @@ public final class Catalogue {
 
   /** Labels: stage. */
   public static final Metric MEMORY_WAIT =
-      Metric.timer("memory-wait", "Time of each wait by a thread for memory.");
+      Metric.timer(
+          "memory-wait",
+          "Time that threads wait for memory, recorded in pieces of at most one second, so that the"
+              + " sum rises while a wait lasts.");
+
+  /** Labels: stage. */
+  public static final Metric MEMORY_WAIT_DURATION =
+      Metric.timer(
+          "memory-wait-duration", "Whole length of each wait for memory, recorded when it ends.");
 
   /** Labels: trigger. */
   public static final Metric COPY_HOST_TO_DISK =

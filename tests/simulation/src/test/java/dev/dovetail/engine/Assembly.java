@@ -9,6 +9,9 @@ import dev.dovetail.stats.Statistics;
 
 /** Builds an engine as {@link Startup} does, but over any wiring and without waiting for it. */
 public record Assembly(Engine engine, Worker worker, Memory memory, Work<Snapshot> started) {
+  /** Small enough that a simulated job fills several files, and leaves some sparse. */
+  private static final int SPILL_FILE_BYTES = 4 << 10;
+
   public static Assembly of(Wiring wiring, Options options, long maxBuffers) {
     Statistics statistics = Statistics.create();
     Budget budget =
@@ -17,6 +20,7 @@ public record Assembly(Engine engine, Worker worker, Memory memory, Work<Snapsho
     memory.configure(
         budget.limitBytes(), budget.floorBytes(), options.spillDirectory(), options.timeout());
     memory.limitBuffers(maxBuffers);
+    memory.sizeSpillFiles(SPILL_FILE_BYTES);
     Engine engine = new Engine(wiring, statistics, memory, budget, options);
     return new Assembly(engine, engine.worker, memory, engine.started());
   }

@@ -1,7 +1,7 @@
 package dev.dovetail.engine.internal.transport;
 
 import dev.dovetail.buffer.internal.Block;
-import dev.dovetail.buffer.internal.Direct;
+import dev.dovetail.buffer.internal.NativeMemory;
 import dev.dovetail.engine.internal.wire.ByteStream;
 import dev.dovetail.engine.internal.wire.FrameHeader;
 import dev.dovetail.engine.internal.wire.FrameReader;
@@ -42,8 +42,8 @@ public final class Link {
   private final Surroundings rank;
   private final Transport transport;
   private final ByteStream stream;
-  private final ByteBuffer input;
-  private final ByteBuffer output;
+  private final NativeMemory input;
+  private final NativeMemory output;
   private final FrameReader reader;
   private final Receiver receiver;
   private State state = State.OPEN;
@@ -60,10 +60,10 @@ public final class Link {
     this.rank = rank;
     this.transport = transport;
     this.stream = stream;
-    this.input = ByteBuffer.allocateDirect(rank.budget.stagingBytes());
-    this.output = ByteBuffer.allocateDirect(rank.budget.stagingBytes());
-    this.reader = new FrameReader(input, new Sink());
-    this.sender = new Sender(peer, rank, output, new Mover());
+    this.input = NativeMemory.allocate(rank.budget.stagingBytes());
+    this.output = NativeMemory.allocate(rank.budget.stagingBytes());
+    this.reader = new FrameReader(input.buffer(), new Sink());
+    this.sender = new Sender(peer, rank, output.buffer(), new Mover());
     this.receiver = new Receiver(rank, sender.controls);
     this.heardAt = rank.now;
   }
@@ -176,8 +176,8 @@ public final class Link {
 
   void free() {
     close();
-    Direct.free(input);
-    Direct.free(output);
+    input.free();
+    output.free();
   }
 
   boolean read() {

@@ -74,6 +74,9 @@ final class Invariants {
     expect(Catalogue.OPERATIONS_ACTIVE, 0);
     expect(Catalogue.NEGATIVE_VALUES, 0);
     expect(Catalogue.STATISTICS_INSTANCES, 1);
+    if (lifetime.get(Catalogue.SPILL_COMPACTED.name()).sum() > 0) {
+      world.reach(Branch.SPILL_FILE_COMPACTED);
+    }
     Map<Labels, Summary> spills = lifetime.series(Catalogue.COPY_HOST_TO_DISK.name());
     for (String trigger : List.of("allocation", "receive", "buffer-count")) {
       if (spills.get(Labels.of("trigger", trigger)).count() > 0) {

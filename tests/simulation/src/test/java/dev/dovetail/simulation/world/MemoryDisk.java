@@ -88,9 +88,17 @@ public final class MemoryDisk implements Disk {
     }
 
     @Override
+    public void truncate(long shorter) {
+      length = (int) shorter;
+    }
+
+    @Override
     public void read(long offset, ByteBuffer into) throws IOException {
       boolean rots = corrupt;
-      world.reach(machine.reloadBranch());
+      // Only a reload reads into a block; headers and compaction use the heap.
+      if (into.isDirect()) {
+        world.reach(machine.reloadBranch());
+      }
       world.log("%d reads %d bytes of %s", machine.rank, into.remaining(), name);
       takeTime();
       requireOpen();
