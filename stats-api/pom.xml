@@ -11,9 +11,25 @@
   </parent>
 
   <artifactId>dovetail-stats-api</artifactId>
-  <description>Exact, allocation-free statistics with window and lifetime views.</description>
+  <description>Exact, allocation-free statistics, and the reports and verdict of a profile.</description>
 
   <properties>
     <module.name>dev.dovetail.stats</module.name>
   </properties>
+
+  <dependencies>
+    <!-- Only Buffer's signatures name it, and whoever has a buffer has dovetail-buffer-resource. -->
+    <dependency>
+      <groupId>net.openhft</groupId>
+      <artifactId>chronicle-bytes</artifactId>
+      <version>2026.4</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>net.openhft</groupId>
+          <artifactId>chronicle-analytics</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
 </project>

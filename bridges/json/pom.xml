@@ -22,11 +22,10 @@
       <groupId>dev.dovetail</groupId>
       <artifactId>dovetail-stats-api</artifactId>
     </dependency>
-    <!-- Only RunDocument needs the engine, and whoever has a run to write has the engine too. -->
     <dependency>
       <groupId>dev.dovetail</groupId>
       <artifactId>dovetail-shuffle-engine</artifactId>
-      <optional>true</optional>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -20,7 +20,17 @@
   <dependencies>
     <dependency>
       <groupId>dev.dovetail</groupId>
+      <artifactId>dovetail-stats-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>${jackson.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.dovetail</groupId>
       <artifactId>dovetail-shuffle-engine</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.dovetail</groupId>

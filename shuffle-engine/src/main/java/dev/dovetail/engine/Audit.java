@@ -1,6 +1,5 @@
 package dev.dovetail.engine;
 
-import dev.dovetail.buffer.BufferResource;
 import dev.dovetail.stats.Statistics;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -16,12 +15,9 @@ public final class Audit {
   private final Map<String, String> components = new LinkedHashMap<>();
   private final int instances;
 
-  Audit(int rank, ProgressThread thread, Communicator comm, BufferResource buffers, Context ctx) {
+  Audit(int rank, Map<String, Statistics> held) {
     IdentityHashMap<Statistics, String> identities = new IdentityHashMap<>();
-    note("progress_thread", thread.statistics(), identities);
-    note("communicator", comm.statistics(), identities);
-    note("buffer_resource", buffers.statistics(), identities);
-    note("context", ctx.statistics(), identities);
+    held.forEach((component, statistics) -> add(component, statistics, identities));
     this.rank = rank;
     this.instances = identities.size();
   }
@@ -57,7 +53,7 @@ public final class Audit {
     return "rank " + rank + " holds " + instances + " Statistics: " + components;
   }
 
-  private void note(
+  private void add(
       String component, Statistics held, IdentityHashMap<Statistics, String> identities) {
     String identity = identities.get(held);
     if (identity == null) {

@@ -2,9 +2,9 @@ package dev.dovetail.engine;
 
 import dev.dovetail.buffer.Buffer;
 import dev.dovetail.buffer.internal.Buffers;
-import dev.dovetail.engine.internal.inbox.Stored;
-import dev.dovetail.engine.internal.wire.FrameHeader;
-import dev.dovetail.engine.internal.wire.FrameReader;
+import dev.dovetail.engine.internal.channel.frame.FrameHeader;
+import dev.dovetail.engine.internal.channel.frame.FrameReader;
+import dev.dovetail.engine.internal.inbox.ReceivedChunk;
 import java.util.Objects;
 
 /**
@@ -45,8 +45,8 @@ public final class Chunk implements AutoCloseable {
     return new Chunk(metadata.clone(), payload, -1, -1);
   }
 
-  static Chunk received(Stored stored, int partition) {
-    return new Chunk(stored.metadata, Buffers.adopt(stored.payload()), stored.source, partition);
+  static Chunk received(ReceivedChunk chunk, int partition) {
+    return new Chunk(chunk.metadata, Buffers.adopt(chunk.payload()), chunk.source, partition);
   }
 
   /** Returns a copy of the metadata. */

@@ -1,6 +1,11 @@
 package dev.dovetail.engine;
 
-import dev.dovetail.engine.internal.worker.Worker;
+import dev.dovetail.engine.internal.channel.JobRanks;
+import dev.dovetail.engine.internal.exchange.Intake;
+import dev.dovetail.engine.internal.exchange.MessageReceiver;
+import dev.dovetail.engine.internal.exchange.MessageSender;
+import dev.dovetail.engine.internal.exchange.ReadyEpoch;
+import dev.dovetail.engine.internal.worker.Announcements;
 import dev.dovetail.stats.Statistics;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -17,35 +22,42 @@ import org.jspecify.annotations.Nullable;
  * close.
  */
 public final class Communicator {
-  final Worker worker;
+  private final JobRanks ranks;
+  private final Intake intake;
+  private final MessageSender sender;
+  private final MessageReceiver receiver;
+  private final Announcements announcements;
+  private final Supplier<ReadyEpoch> epoch;
+  private final Supplier<Statistics> statistics;
 
-  private final Statistics statistics;
-  private final Supplier<Context> context;
-
-  Communicator(ProgressThread progressThread, Supplier<Context> context) {
-    this.worker = progressThread.worker;
-    this.statistics = progressThread.statistics();
-    this.context = context;
+  Communicator(Protocol protocol, Supplier<ReadyEpoch> epoch, Supplier<Statistics> statistics) {
+    this.ranks = protocol.ranks;
+    this.intake = protocol.intake;
+    this.sender = protocol.sender;
+    this.receiver = protocol.receiver;
+    this.announcements = protocol.announcements;
+    this.epoch = epoch;
+    this.statistics = statistics;
   }
 
-  /** Returns the statistics of its progress thread. */
+  /** Returns the statistics that its traffic is recorded into. */
   public Statistics statistics() {
-    return statistics;
+    return statistics.get();
   }
 
   /** Returns this rank's number, from 0. */
   public int rank() {
-    return worker.site.rank.rank;
+    return ranks.self();
   }
 
   /** Returns how many ranks there are. */
   public int ranks() {
-    return worker.site.rank.ranks;
+    return ranks.count();
   }
 
   /** Returns the name or address that a rank's host goes by. */
   public String host(int rank) {
-    return worker.site.transport.host(context.get().checkRank(rank));
+    return ranks.hosts().apply(ranks.check(rank));
   }
 
   /**
@@ -56,16 +68,20 @@ public final class Communicator {
    */
   public Work<@Nullable Void> send(int peer, int tag, Chunk chunk) throws InterruptedException {
     try (chunk) {
-      Context present = context.get();
-      return present.intake.send(present.checkRank(peer), tag, chunk.metadata, chunk.payload());
+      ReadyEpoch present = epoch.get();
+      var send = sender.create(present.number(), ranks.check(peer), tag);
+      intake.send(present, send, chunk.metadata, chunk.payload());
+      return new PendingWork<>(send);
     }
   }
 
   /** Asks for the next message of a sender and tag. The caller must close the result. */
   public Work<Chunk> receive(int peer, int tag) {
-    Context present = context.get();
-    return present.intake.receive(
-        present.checkRank(peer), tag, stored -> Chunk.received(stored, -1));
+    var receive =
+        receiver.create(
+            epoch.get().number(), ranks.check(peer), tag, received -> Chunk.received(received, -1));
+    intake.receive(receive);
+    return new PendingWork<>(receive);
   }
 
   /**
@@ -73,11 +89,11 @@ public final class Communicator {
    * rank has up to 64 keys; a key or value has up to 1,800 bytes. Announcements survive resets.
    */
   public void announce(String key, String value) {
-    worker.notes.announce(key, value);
+    announcements.announce(key, value);
   }
 
   /** Returns by rank the latest values that have arrived for a key, this rank's own included. */
   public Map<Integer, String> announcements(String key) {
-    return worker.notes.read(key);
+    return announcements.read(key);
   }
 }

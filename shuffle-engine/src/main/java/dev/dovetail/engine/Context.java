@@ -1,16 +1,20 @@
 package dev.dovetail.engine;
 
-import static dev.dovetail.engine.internal.operation.Operation.OWN_PREFIX;
+import static dev.dovetail.engine.internal.exchange.Operation.OWN_PREFIX;
 
 import dev.dovetail.buffer.BufferResource;
-import dev.dovetail.engine.internal.operation.Intake;
-import dev.dovetail.engine.internal.operation.Operation;
-import dev.dovetail.engine.internal.operation.Shape;
-import dev.dovetail.engine.internal.wire.Bodies;
-import dev.dovetail.engine.internal.worker.Worker;
+import dev.dovetail.engine.internal.channel.JobRanks;
+import dev.dovetail.engine.internal.channel.frame.Bodies;
+import dev.dovetail.engine.internal.collective.Collectives;
+import dev.dovetail.engine.internal.collective.Vectors;
+import dev.dovetail.engine.internal.event.OperationKind;
+import dev.dovetail.engine.internal.exchange.Extraction;
+import dev.dovetail.engine.internal.exchange.Intake;
+import dev.dovetail.engine.internal.exchange.Operation;
+import dev.dovetail.engine.internal.exchange.OperationShape;
+import dev.dovetail.engine.internal.exchange.ReadyEpoch;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
-import dev.dovetail.profile.internal.OperationKind;
 import dev.dovetail.stats.Snapshot;
 import dev.dovetail.stats.Statistics;
 import java.util.BitSet;
@@ -33,40 +37,45 @@ public final class Context {
   private static final int MAX_NAME_LENGTH = 256;
   private static final byte[] NOTHING = new byte[0];
 
-  final Worker worker;
-  final Intake intake;
-
-  private final Statistics statistics;
+  private final JobRanks ranks;
+  private final Intake intake;
+  private final Extraction extraction;
+  private final Collectives collectives;
+  private final ReadyEpoch epoch;
   private final BufferResource bufferResource;
+  private final Supplier<Statistics> statistics;
+  private final Supplier<Statistics.Reader> reader;
   private final Supplier<RankReport> report;
   private final CoordinatedCollection collection;
 
   Context(
-      Communicator communicator,
+      Protocol protocol,
+      ReadyEpoch epoch,
       BufferResource bufferResource,
-      Intake intake,
       Options options,
+      Supplier<Statistics> statistics,
+      Supplier<Statistics.Reader> reader,
       Supplier<RankReport> report) {
-    if (communicator.statistics() != bufferResource.statistics()) {
-      throw new IllegalArgumentException(
-          "the communicator and the buffer resource hold different Statistics: a rank has one");
-    }
-    this.worker = communicator.worker;
-    this.statistics = bufferResource.statistics();
+    this.ranks = protocol.ranks;
+    this.intake = protocol.intake;
+    this.extraction = protocol.extraction;
+    this.collectives = protocol.collectives;
+    this.epoch = epoch;
     this.bufferResource = bufferResource;
-    this.intake = intake;
+    this.statistics = statistics;
+    this.reader = reader;
     this.report = report;
     this.collection =
         new CoordinatedCollection(
             options,
-            statistics,
-            communicator,
+            statistics.get(),
+            ranks,
             bytes -> gather(OWN_PREFIX + "collection", bytes, parts -> parts));
   }
 
-  /** Returns the statistics that its communicator and buffer resource share. */
+  /** Returns the statistics that its operations are recorded into. */
   public Statistics statistics() {
-    return statistics;
+    return statistics.get();
   }
 
   /** Returns where the payloads of its chunks come from. */
@@ -76,17 +85,17 @@ public final class Context {
 
   /** Returns this rank's number, from 0. */
   public int rank() {
-    return worker.site.rank.rank;
+    return ranks.self();
   }
 
   /** Returns how many ranks there are. */
   public int ranks() {
-    return worker.site.rank.ranks;
+    return ranks.count();
   }
 
   /** Returns the largest payload that every rank accepts. */
   public int maxChunkBytes() {
-    return intake.maxChunkBytes();
+    return epoch.maxChunkBytes();
   }
 
   /** Opens a shuffle of 1 to 16,777,216 partitions, which the ranks own round-robin. */
@@ -96,16 +105,17 @@ public final class Context {
 
   /** Opens a shuffle of 1 to 16,777,216 partitions. */
   public Shuffler shuffler(String name, int partitions, Ownership ownership) {
-    if (partitions < 1 || partitions > Shape.MAX_PARTITIONS) {
+    if (partitions < 1 || partitions > OperationShape.MAX_PARTITIONS) {
       throw new IllegalArgumentException(
-          "a shuffle has 1 to " + Shape.MAX_PARTITIONS + " partitions, not " + partitions);
+          "a shuffle has 1 to " + OperationShape.MAX_PARTITIONS + " partitions, not " + partitions);
     }
     Ownership owners = OwnerTable.fix(ownership, partitions, ranks());
     String detail = OwnerTable.describe(owners, partitions, ranks());
     Operation<@Nullable Void> operation =
-        create(checked(name), new Shape(OperationKind.SHUFFLE, partitions, detail));
-    worker.commands.open(operation);
-    return new Shuffler(this, operation, owners, partitions);
+        intake.create(
+            epoch, checked(name), new OperationShape(OperationKind.SHUFFLE, partitions, detail));
+    intake.open(operation);
+    return new Shuffler(ranks, intake, extraction, operation, owners, partitions);
   }
 
   /**
@@ -117,10 +127,11 @@ public final class Context {
     BitSet from = toBits(sources);
     BitSet to = toBits(destinations);
     Operation<@Nullable Void> operation =
-        create(checked(name), new Shape(OperationKind.SPARSE_ALL_TO_ALL, ranks(), ""));
+        intake.create(
+            epoch, checked(name), new OperationShape(OperationKind.SPARSE_ALL_TO_ALL, ranks(), ""));
     operation.restrict(from, to);
-    worker.commands.open(operation);
-    return new Shuffler(this, operation, Ownership.roundRobin(), ranks());
+    intake.open(operation);
+    return new Shuffler(ranks, intake, extraction, operation, Ownership.roundRobin(), ranks());
   }
 
   /** Returns work that succeeds once every rank has started it. */
@@ -130,7 +141,7 @@ public final class Context {
 
   /** Gives every rank the root's bytes. The other ranks' bytes are ignored. */
   public Work<byte[]> broadcast(String name, int root, byte[] bytes) {
-    byte[] mine = checkRank(root) == rank() ? bytes.clone() : NOTHING;
+    byte[] mine = ranks.check(root) == rank() ? bytes.clone() : NOTHING;
     return collective(
         checked(name), OperationKind.BROADCAST, "root " + root, mine, parts -> parts.get(root));
   }
@@ -147,7 +158,7 @@ public final class Context {
         OperationKind.ALL_REDUCE,
         reduction + " of " + values.length + " longs",
         Vectors.encode(values),
-        parts -> Vectors.reduceLongs(parts, reduction));
+        parts -> Vectors.reduceLongs(parts, reduction::apply));
   }
 
   /** Gives every rank the element-wise reduction of all ranks' equally long vectors. */
@@ -157,7 +168,7 @@ public final class Context {
         OperationKind.ALL_REDUCE,
         reduction + " of " + values.length + " doubles",
         Vectors.encode(values),
-        parts -> Vectors.reduceDoubles(parts, reduction));
+        parts -> Vectors.reduceDoubles(parts, reduction::apply));
   }
 
   /**
@@ -168,8 +179,7 @@ public final class Context {
    *     no chunk of a later operation lands in an old window.
    */
   public Work<List<Snapshot>> gatherStatistics(boolean clear) {
-    Statistics.Reader reader = worker.statisticsReader();
-    Snapshot window = clear ? reader.snapshotAndClear() : reader.snapshot();
+    Snapshot window = clear ? reader.get().snapshotAndClear() : reader.get().snapshot();
     return gather(OWN_PREFIX + "statistics", window.toBytes(), GatheredSnapshots::new);
   }
 
@@ -202,27 +212,15 @@ public final class Context {
       String detail,
       byte[] contribution,
       @Nullable Function<List<byte[]>, T> toResult) {
-    Operation<T> operation = create(name, new Shape(kind, 1, detail));
-    operation.contribute(contribution, toResult);
-    worker.commands.open(operation);
-    return operation;
+    return new PendingWork<>(
+        collectives.start(
+            epoch, name, new OperationShape(kind, 1, detail), contribution, toResult));
   }
 
-  private <T extends @Nullable Object> Operation<T> create(String name, Shape shape) {
-    return new Operation<>(worker.site, intake.epoch(), name, shape);
-  }
-
-  private BitSet toBits(Set<Integer> ranks) {
+  private BitSet toBits(Set<Integer> members) {
     BitSet bits = new BitSet();
-    ranks.forEach(rank -> bits.set(checkRank(rank)));
+    members.forEach(rank -> bits.set(ranks.check(rank)));
     return bits;
-  }
-
-  int checkRank(int rank) {
-    if (rank < 0 || rank >= ranks()) {
-      throw new IllegalArgumentException("the ranks are 0 to " + (ranks() - 1) + ", not " + rank);
-    }
-    return rank;
   }
 
   private static String checked(String name) {
@@ -233,6 +231,6 @@ public final class Context {
     if (name.startsWith(OWN_PREFIX)) {
       throw new IllegalArgumentException("names that start with " + OWN_PREFIX + " are reserved");
     }
-    return Bodies.fit(name);
+    return Bodies.truncate(name);
   }
 }

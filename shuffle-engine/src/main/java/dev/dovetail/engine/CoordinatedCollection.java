@@ -2,6 +2,7 @@ package dev.dovetail.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dovetail.engine.internal.channel.JobRanks;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.internal.Catalogue;
@@ -18,7 +19,7 @@ final class CoordinatedCollection {
   private final int everySteps;
   private final double freeHeapBelow;
   private final Statistics statistics;
-  private final Communicator communicator;
+  private final JobRanks ranks;
   private final Function<byte[], Work<List<byte[]>>> allGather;
   private long steps;
   private double freeAfterCollection = 1;
@@ -27,12 +28,12 @@ final class CoordinatedCollection {
   CoordinatedCollection(
       Options options,
       Statistics statistics,
-      Communicator communicator,
+      JobRanks ranks,
       Function<byte[], Work<List<byte[]>>> allGather) {
     this.everySteps = options.gcEverySteps();
     this.freeHeapBelow = options.gcFreeHeapBelow();
     this.statistics = statistics;
-    this.communicator = communicator;
+    this.ranks = ranks;
     this.allGather = allGather;
   }
 
@@ -42,9 +43,9 @@ final class CoordinatedCollection {
       return false;
     }
     ProcessHandle process = ProcessHandle.current();
-    int rank = communicator.rank();
+    int rank = ranks.self();
     byte[] jvm =
-        (communicator.host(rank) + " " + process.pid() + " " + process.info().startInstant())
+        (ranks.hosts().apply(rank) + " " + process.pid() + " " + process.info().startInstant())
             .getBytes(UTF_8);
     List<byte[]> jvms = allGather.apply(jvm).await();
     if (jvms.subList(0, rank).stream().noneMatch(other -> Arrays.equals(other, jvm))) {

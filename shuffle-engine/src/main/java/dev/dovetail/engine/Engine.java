@@ -3,18 +3,22 @@ package dev.dovetail.engine;
 import dev.dovetail.buffer.BufferResource;
 import dev.dovetail.buffer.internal.Buffers;
 import dev.dovetail.buffer.internal.Memory;
+import dev.dovetail.engine.internal.channel.JoinRequest;
+import dev.dovetail.engine.internal.channel.credit.Budget;
+import dev.dovetail.engine.internal.config.Identity;
+import dev.dovetail.engine.internal.config.JobEnvironment;
 import dev.dovetail.engine.internal.config.Variables;
-import dev.dovetail.engine.internal.connect.Identity;
-import dev.dovetail.engine.internal.connect.JobEnvironment;
-import dev.dovetail.engine.internal.connect.MeshRequest;
-import dev.dovetail.engine.internal.operation.Intake;
-import dev.dovetail.engine.internal.transport.Budget;
-import dev.dovetail.engine.internal.worker.Settings;
+import dev.dovetail.engine.internal.exchange.ReadyEpoch;
+import dev.dovetail.engine.internal.lifecycle.EpochRequest;
+import dev.dovetail.engine.internal.lifecycle.EpochSettings;
+import dev.dovetail.engine.internal.loop.Threads;
+import dev.dovetail.engine.internal.telemetry.LifecycleLog;
+import dev.dovetail.engine.internal.telemetry.ReportFiles;
+import dev.dovetail.engine.internal.telemetry.Telemetry;
+import dev.dovetail.engine.internal.telemetry.profiler.Profiler;
 import dev.dovetail.engine.internal.worker.Wiring;
-import dev.dovetail.engine.internal.worker.Worker;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.RankReport;
-import dev.dovetail.profile.internal.Profiler;
 import dev.dovetail.rendezvous.Rendezvous;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Registration;
@@ -23,64 +27,80 @@ import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.internal.Catalogue;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank of a job. It injects the caller's one {@link Statistics} into its progress thread and
- * buffer resource, from which the communicator and the context take theirs. Any thread may call it.
+ * One rank of a job. It injects the caller's one {@link Statistics} into its progress thread,
+ * communicator, buffer resource and context. Any thread may call it.
  *
  * <p>A reset replaces the context and the buffer resource, and keeps everything else. Buffers that
  * the user holds stay valid through reset and close, and remain the user's to close.
  */
 public final class Engine implements AutoCloseable {
   /** What a reset replaces. */
-  private record Epoch(Settings settings, BufferResource buffers, Context context) {}
+  private record Epoch(
+      Options options, ReadyEpoch ready, BufferResource buffers, Context context) {}
 
-  final Worker worker;
+  private static final Duration GAUGE_TIMEOUT = Duration.ofMillis(250);
 
-  private final Wiring wiring;
+  final Protocol protocol;
+  final Threads threads;
   private final Statistics statistics;
   private final Memory memory;
   private final Profiler profiler;
+  private final Telemetry telemetry;
   private final ProgressThread progressThread;
   private final Communicator communicator;
-  private final Dumps dumps;
+  private final ReportFiles files;
   private final LifecycleLog log;
   private final Registration instancesGauge;
-  private final Work<Snapshot> started;
+  private final Work<@Nullable Void> started;
   private final AtomicBoolean closed = new AtomicBoolean();
   private volatile Epoch epoch;
 
   Engine(Wiring wiring, Statistics statistics, Memory memory, Budget budget, Options options) {
-    this.wiring = wiring;
+    int rank = wiring.rank();
+    int ranks = wiring.ranks();
+    LongSupplier clock = wiring.platform().nanoClock();
+    this.threads = wiring.threads();
     this.statistics = statistics;
     this.memory = memory;
-    this.log = new LifecycleLog(wiring.rank(), wiring.ranks());
-    this.profiler =
-        new Profiler(
-            statistics,
-            wiring.rank(),
-            wiring.ranks(),
-            wiring.platform().nanoClock(),
-            memory::spillNanos,
-            memory::usage);
+    this.log = new LifecycleLog(rank, ranks);
+    this.files = new ReportFiles(rank, this::report);
+    this.profiler = new Profiler(statistics, rank, ranks, clock, memory::spillNanos, memory::usage);
     profiler.watchStalls(memory::stalledNanos);
-    Settings settings = new Settings(options, budget, options.statisticsEnabled());
-    this.worker = new Worker(wiring, memory, settings, profiler, new Events());
-    this.progressThread = new ProgressThread(statistics, worker);
-    this.communicator = new Communicator(progressThread, this::context);
-    this.dumps = new Dumps(wiring.rank(), this::report);
-    this.epoch = newEpoch(settings, new Intake(worker.site, worker.commands, 0));
+    this.telemetry =
+        new Telemetry(
+            statistics,
+            rank,
+            ranks,
+            clock,
+            memory::blockedNanos,
+            threads.helper,
+            profiler,
+            log,
+            files);
+    Request first = new Request(options, budget, options.statisticsEnabled());
+    this.protocol = new Protocol(wiring, memory, first.settings, telemetry);
+    this.progressThread = new ProgressThread(protocol.functions, telemetry::loopStatistics);
+    this.communicator =
+        new Communicator(protocol, () -> present().ready, telemetry::trafficStatistics);
+    this.epoch = newEpoch(options, new ReadyEpoch(0, budget, 0));
     this.instancesGauge =
         statistics.gauge(
             Catalogue.STATISTICS_INSTANCES, Labels.none(), () -> audit().statisticsInstances());
-    dumps.profileTo(options.profileDirectory().orElse(null));
-    this.started = worker.start(settings);
+    files.profileTo(options.profileDirectory().orElse(null));
+    statisticsReader().pollGauges();
+    this.started = new PendingWork<>(protocol.worker.start(first));
   }
 
   /** Returns a builder of one rank. */
@@ -100,17 +120,17 @@ public final class Engine implements AutoCloseable {
 
   /** Returns this rank's number, from 0. */
   public int rank() {
-    return wiring.rank();
+    return protocol.ranks.self();
   }
 
   /** Returns how many ranks there are. */
   public int ranks() {
-    return wiring.ranks();
+    return protocol.ranks.count();
   }
 
   /** Returns the options of the start or the last reset. */
   public Options options() {
-    return epoch.settings.options();
+    return epoch.options;
   }
 
   /** Returns the statistics that it was started with. */
@@ -138,10 +158,19 @@ public final class Engine implements AutoCloseable {
     return epoch.context;
   }
 
-  /** Asks each live component which statistics it holds. It never waits. */
+  /**
+   * Asks each live component, and the profiler, which statistics its meters record into. It never
+   * waits.
+   */
   public Audit audit() {
     Epoch present = epoch;
-    return new Audit(rank(), progressThread, communicator, present.buffers, present.context);
+    Map<String, Statistics> held = new LinkedHashMap<>();
+    held.put("progress_thread", progressThread.statistics());
+    held.put("communicator", communicator.statistics());
+    held.put("buffer_resource", present.buffers.statistics());
+    held.put("context", present.context.statistics());
+    held.put("profiler", profiler.statistics());
+    return new Audit(rank(), held);
   }
 
   /**
@@ -150,10 +179,8 @@ public final class Engine implements AutoCloseable {
    * @see #resetAsync
    */
   public Snapshot reset() throws InterruptedException {
-    Settings present = epoch.settings;
-    return worker
-        .reset(new Settings(present.options(), present.budget(), Optional.empty()))
-        .await();
+    Epoch present = epoch;
+    return beginReset(present.options, present.ready.budget(), Optional.empty()).await();
   }
 
   /**
@@ -180,8 +207,8 @@ public final class Engine implements AutoCloseable {
             .ranksInJvm(Math.max(options.ranksInJvm(), options().ranksInJvm()))
             .build();
     Budget budget =
-        epoch.settings.budget().withLimit(Startup.limitBytes(shared), shared.maxChunkSize());
-    return worker.reset(new Settings(shared, budget, shared.statisticsEnabled()));
+        epoch.ready.budget().withLimit(Startup.limitBytes(shared), shared.maxChunkSize());
+    return beginReset(shared, budget, shared.statisticsEnabled());
   }
 
   /**
@@ -191,19 +218,20 @@ public final class Engine implements AutoCloseable {
   public void abort(Throwable cause) {
     String message = cause.getMessage();
     boolean plain = message != null && cause instanceof Exception;
-    worker.abort(plain ? String.valueOf(message) : cause.toString());
+    protocol.worker.abort(plain ? String.valueOf(message) : cause.toString());
   }
 
   /** Returns the first failure since the last reset, other than a cancel, reset or own close. */
   public Optional<Failure> failure() {
-    return Optional.ofNullable(worker.site.firstFailure());
+    return Optional.ofNullable(protocol.lifecycle.firstFailure());
   }
 
   /** Returns this rank's statistics, profile and flight recorder, also after failure or close. */
   public RankReport report() {
-    worker.statisticsReader().pollGauges();
-    int resets = epoch.context.intake.epoch();
-    return profiler.report(resets, audit().statisticsInstances(), worker.site.firstFailure());
+    statisticsReader().pollGauges();
+    int resets = epoch.ready.number();
+    return profiler.report(
+        resets, audit().statisticsInstances(), protocol.lifecycle.firstFailure());
   }
 
   /** Returns whether {@link #close} has been called. */
@@ -218,21 +246,21 @@ public final class Engine implements AutoCloseable {
    */
   @Override
   public void close() {
-    if (wiring.threads().driver.isDriving()) {
+    if (threads.driver.isDriving()) {
       throw new IllegalStateException("a progress function must not close the engine");
     }
     if (closed.compareAndSet(false, true)) {
-      worker.close();
-      wiring.threads().close();
+      protocol.worker.close();
+      threads.close();
       memory.close();
-      dumps.close();
+      files.close();
       profiler.close();
       instancesGauge.close();
       log.closed();
     }
   }
 
-  Work<Snapshot> started() {
+  Work<@Nullable Void> started() {
     return started;
   }
 
@@ -243,44 +271,87 @@ public final class Engine implements AutoCloseable {
     log.started(memory.limit());
   }
 
-  private Epoch newEpoch(Settings settings, Intake intake) {
-    BufferResource buffers = Buffers.resourceOver(memory);
-    Options options = settings.options();
-    profiler.configure(options.profile());
-    return new Epoch(
-        settings, buffers, new Context(communicator, buffers, intake, options, this::report));
+  private Epoch present() {
+    return epoch;
   }
 
-  private final class Events implements Worker.Listener {
+  /** Returns a reader that waits a moment for users' gauges, but not in the loop. */
+  private Statistics.Reader statisticsReader() {
+    return statistics.withGaugeTimeout(threads.driver.isDriving() ? Duration.ZERO : GAUGE_TIMEOUT);
+  }
+
+  Work<Snapshot> beginReset(Options options, Budget budget, Optional<Boolean> enableStatistics) {
+    Request request = new Request(options, budget, enableStatistics);
+    statisticsReader().pollGauges();
+    return new PendingWork<>(protocol.barrier.reset(request, telemetry::closedWindow));
+  }
+
+  private Epoch newEpoch(Options options, ReadyEpoch ready) {
+    BufferResource buffers = Buffers.resourceOver(memory);
+    profiler.configure(options.profile());
+    files.dumpTo(options.dumpDirectory().orElse(null));
+    Context context =
+        new Context(
+            protocol,
+            ready,
+            buffers,
+            options,
+            telemetry::operationStatistics,
+            this::statisticsReader,
+            this::report);
+    return new Epoch(options, ready, buffers, context);
+  }
+
+  private static long nanos(Duration duration) {
+    return Math.min(TimeUnit.NANOSECONDS.convert(duration), Long.MAX_VALUE / 4);
+  }
+
+  /** Puts options into effect at the start or a reset. The loop calls it. */
+  private final class Request implements EpochRequest {
+    private final Options options;
+    private final Optional<Boolean> enableStatistics;
+    private final EpochSettings settings;
+
+    Request(Options options, Budget budget, Optional<Boolean> enableStatistics) {
+      this.options = options;
+      this.enableStatistics = enableStatistics;
+      this.settings =
+          new EpochSettings(
+              budget,
+              nanos(options.timeout()),
+              nanos(options.peerTimeout()),
+              nanos(options.startTimeout()),
+              options.checksums(),
+              options.profile(),
+              budget.queueBytes());
+    }
+
     @Override
-    public void ready(Settings settings, Intake intake) {
-      Options before = options();
-      epoch = newEpoch(settings, intake);
-      if (intake.epoch() > 0) {
-        wiring.threads().helper.execute(() -> log.reset(intake.epoch()));
+    public EpochSettings settings() {
+      return settings;
+    }
+
+    @Override
+    public void apply() {
+      if (enableStatistics.orElse(statistics.isEnabled())) {
+        statistics.enable();
+      } else {
+        statistics.withGaugeTimeout(Duration.ZERO).disable();
       }
+      Budget budget = settings.budget();
+      memory.configure(
+          budget.limitBytes(), budget.floorBytes(), options.spillDirectory(), options.timeout());
+    }
+
+    @Override
+    public void ready(int number, int maxChunkBytes) {
+      Optional<Path> before = epoch.options.profileDirectory();
+      epoch = newEpoch(options, new ReadyEpoch(number, settings.budget(), maxChunkBytes));
       // A profiling run names its folder once, and a program's own resets must not lose it.
-      settings
-          .options()
+      options
           .profileDirectory()
-          .filter(folder -> !before.profileDirectory().equals(Optional.of(folder)))
-          .ifPresent(folder -> wiring.threads().helper.execute(() -> dumps.profileTo(folder)));
-    }
-
-    @Override
-    public void failed(Failure failure) {
-      failedAgain(failure);
-      Optional<Path> folder = options().dumpDirectory();
-      if (folder.isPresent()) {
-        // Taken here, since a reset may clear the window before the helper thread runs.
-        RankReport atFailure = report();
-        wiring.threads().helper.execute(() -> dumps.saveFailure(folder.get(), atFailure));
-      }
-    }
-
-    @Override
-    public void failedAgain(Failure failure) {
-      wiring.threads().helper.execute(() -> log.failed(failure));
+          .filter(folder -> !before.equals(Optional.of(folder)))
+          .ifPresent(folder -> threads.helper.execute(() -> files.profileTo(folder)));
     }
   }
 
@@ -374,8 +445,8 @@ public final class Engine implements AutoCloseable {
           rendezvous != null || self.ranks() == 1
               ? rendezvous
               : job.rendezvous().map(uri -> Rendezvous.of(uri, environment)).orElse(null);
-      MeshRequest request =
-          new MeshRequest(
+      JoinRequest request =
+          new JoinRequest(
               self.rank(),
               self.ranks(),
               jobId != null ? jobId : job.jobId().orElse("default"),

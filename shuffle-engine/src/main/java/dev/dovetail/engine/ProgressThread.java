@@ -1,31 +1,27 @@
 package dev.dovetail.engine;
 
-import dev.dovetail.engine.internal.worker.Worker;
+import dev.dovetail.engine.internal.worker.ProgressFunctions;
 import dev.dovetail.stats.Registration;
 import dev.dovetail.stats.Statistics;
 import java.util.Objects;
+import java.util.function.Supplier;
 
 /**
  * The loop that moves a rank's bytes. It runs on a daemon thread that sleeps when idle, or on a
  * thread that is waiting for it anyway. It survives resets. Any thread may call it.
  */
 public final class ProgressThread {
-  final Worker worker;
+  private final ProgressFunctions functions;
+  private final Supplier<Statistics> statistics;
 
-  private final Statistics statistics;
-
-  ProgressThread(Statistics statistics, Worker worker) {
-    if (worker.statistics() != statistics) {
-      throw new IllegalArgumentException(
-          "the progress thread and the memory ledger hold different Statistics: a rank has one");
-    }
+  ProgressThread(ProgressFunctions functions, Supplier<Statistics> statistics) {
+    this.functions = functions;
     this.statistics = statistics;
-    this.worker = worker;
   }
 
   /** Returns the statistics that the loop records into. */
   public Statistics statistics() {
-    return statistics;
+    return statistics.get();
   }
 
   /**
@@ -35,7 +31,15 @@ public final class ProgressThread {
    * @param name what statistics and errors call it
    */
   public Registration add(String name, ProgressFunction function) {
-    return worker.functions.add(
-        Objects.requireNonNull(name, "name"), Objects.requireNonNull(function, "function"));
+    Objects.requireNonNull(name, "name");
+    Objects.requireNonNull(function, "function");
+    return functions.add(
+        name,
+        () ->
+            switch (function.progress()) {
+              case IDLE -> 0;
+              case WORKED -> 1;
+              case DONE -> ProgressFunctions.DONE;
+            });
   }
 }

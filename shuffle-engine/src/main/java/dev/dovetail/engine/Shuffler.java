@@ -2,11 +2,11 @@ package dev.dovetail.engine;
 
 import dev.dovetail.buffer.Buffer;
 import dev.dovetail.buffer.BufferResource;
-import dev.dovetail.engine.internal.inbox.Stored;
-import dev.dovetail.engine.internal.operation.Commands;
-import dev.dovetail.engine.internal.operation.Extraction;
-import dev.dovetail.engine.internal.operation.Intake;
-import dev.dovetail.engine.internal.operation.Operation;
+import dev.dovetail.engine.internal.channel.JobRanks;
+import dev.dovetail.engine.internal.exchange.Extraction;
+import dev.dovetail.engine.internal.exchange.Intake;
+import dev.dovetail.engine.internal.exchange.Operation;
+import dev.dovetail.engine.internal.inbox.ReceivedChunk;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,21 +31,29 @@ import org.jspecify.annotations.Nullable;
 public final class Shuffler implements AutoCloseable {
   private final Operation<@Nullable Void> operation;
   private final Intake intake;
-  private final Commands commands;
+  private final Extraction extraction;
+  private final Work<@Nullable Void> work;
   private final Ownership ownership;
   private final int partitions;
   private final int rank;
   private final int ranks;
   private volatile @Nullable List<Integer> localPartitions;
 
-  Shuffler(Context context, Operation<@Nullable Void> operation, Ownership owners, int partitions) {
+  Shuffler(
+      JobRanks job,
+      Intake intake,
+      Extraction extraction,
+      Operation<@Nullable Void> operation,
+      Ownership owners,
+      int partitions) {
     this.operation = operation;
-    this.intake = context.intake;
-    this.commands = context.worker.commands;
+    this.intake = intake;
+    this.extraction = extraction;
+    this.work = new PendingWork<>(operation);
     this.ownership = owners;
     this.partitions = partitions;
-    this.rank = context.rank();
-    this.ranks = context.ranks();
+    this.rank = job.self();
+    this.ranks = job.count();
   }
 
   /** Returns how many partitions there are on all ranks together. */
@@ -128,8 +136,8 @@ public final class Shuffler implements AutoCloseable {
    * @return work that succeeds when this rank has all its chunks and has sent all the others
    */
   public Work<@Nullable Void> finish() {
-    commands.finish(operation);
-    return operation;
+    intake.finish(operation);
+    return work;
   }
 
   /**
@@ -145,7 +153,7 @@ public final class Shuffler implements AutoCloseable {
               .formatted(partition, operation.title(), owner, rank));
     }
     Objects.requireNonNull(callback, "callback");
-    Extraction.drain(operation, partition, stored -> lend(stored, callback));
+    extraction.drain(operation, partition, received -> lend(received, callback));
   }
 
   /**
@@ -158,7 +166,7 @@ public final class Shuffler implements AutoCloseable {
   public boolean consume(Consumer<Chunk> callback, Duration timeout) throws InterruptedException {
     Objects.requireNonNull(callback, "callback");
     long nanos = TimeUnit.NANOSECONDS.convert(timeout);
-    return Extraction.consume(operation, stored -> lend(stored, callback), nanos);
+    return extraction.consume(operation, received -> lend(received, callback), nanos);
   }
 
   /** Fails the shuffle on every rank with this reason, unless it has ended. Returns at once. */
@@ -181,8 +189,8 @@ public final class Shuffler implements AutoCloseable {
     return owner;
   }
 
-  private static void lend(Stored stored, Consumer<Chunk> callback) {
-    Chunk chunk = Chunk.received(stored, (int) stored.key);
+  private static void lend(ReceivedChunk received, Consumer<Chunk> callback) {
+    Chunk chunk = Chunk.received(received, (int) received.key);
     try {
       callback.accept(chunk);
     } finally {

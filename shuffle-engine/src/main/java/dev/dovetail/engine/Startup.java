@@ -2,13 +2,15 @@ package dev.dovetail.engine;
 
 import dev.dovetail.buffer.internal.Memory;
 import dev.dovetail.buffer.internal.Platform;
+import dev.dovetail.engine.internal.channel.ChannelChooser;
+import dev.dovetail.engine.internal.channel.JoinRequest;
+import dev.dovetail.engine.internal.channel.Network;
+import dev.dovetail.engine.internal.channel.credit.Budget;
+import dev.dovetail.engine.internal.channel.tcp.TcpNetwork;
 import dev.dovetail.engine.internal.config.Sizes;
-import dev.dovetail.engine.internal.connect.Mesh;
-import dev.dovetail.engine.internal.connect.MeshRequest;
-import dev.dovetail.engine.internal.loop.Blocked;
+import dev.dovetail.engine.internal.event.BlockCause;
 import dev.dovetail.engine.internal.loop.Threads;
-import dev.dovetail.engine.internal.transport.Budget;
-import dev.dovetail.engine.internal.transport.SocketNetwork;
+import dev.dovetail.engine.internal.telemetry.Telemetry;
 import dev.dovetail.engine.internal.worker.Wiring;
 import dev.dovetail.rendezvous.Rendezvous;
 import dev.dovetail.stats.Statistics;
@@ -45,23 +47,21 @@ final class Startup {
     return limit;
   }
 
-  static Engine start(MeshRequest request, Statistics statistics, Options options)
+  static Engine start(JoinRequest request, Statistics statistics, Options options)
       throws IOException, InterruptedException {
     int rank = request.rank();
     Budget budget = Budget.of(limitBytes(options), options.maxChunkSize(), request.ranks());
     Threads threads = Threads.system(rank);
     Platform platform = Platform.system(threads.driver::handBack);
     Memory memory = new Memory(statistics, platform, budget.limitBytes());
-    Mesh mesh = null;
-    SocketNetwork network = null;
+    Network network = null;
     Engine engine = null;
     try {
       // Before the ranks meet, so that a bad spill folder is this rank's own clear error.
       memory.configure(
           budget.limitBytes(), budget.floorBytes(), options.spillDirectory(), options.timeout());
       memory.shareHeap(options.ranksInJvm());
-      mesh = connect(request, statistics, options);
-      network = new SocketNetwork(mesh, rank, request.ranks(), request.strangerDropped());
+      network = connect(request, statistics, options);
       Wiring wiring = new Wiring(rank, request.ranks(), network, threads, platform);
       engine = new Engine(wiring, statistics, memory, budget, options);
       engine.awaitStart();
@@ -71,15 +71,13 @@ final class Startup {
         engine.close();
       } else if (network != null) {
         network.close();
-      } else if (mesh != null) {
-        mesh.close();
       }
       memory.close();
       throw e;
     }
   }
 
-  private static Mesh connect(MeshRequest request, Statistics statistics, Options options)
+  private static Network connect(JoinRequest request, Statistics statistics, Options options)
       throws IOException, InterruptedException {
     AtomicLong recordedUntil = new AtomicLong(System.nanoTime());
     Runnable recordWait =
@@ -87,11 +85,12 @@ final class Startup {
           long now = System.nanoTime();
           // The option reaches the statistics only once the engine runs.
           if (options.statisticsEnabled().orElse(true)) {
-            Blocked.On.CONNECT.counter(statistics).add(now - recordedUntil.getAndSet(now));
+            Telemetry.blockedTime(statistics, BlockCause.CONNECT)
+                .add(now - recordedUntil.getAndSet(now));
           }
         };
     try {
-      return Mesh.connect(request, recordWait);
+      return TcpNetwork.connector(ChannelChooser.AS_CONNECTED).connect(request, recordWait);
     } finally {
       recordWait.run();
     }

@@ -79,7 +79,7 @@ class BlockedTimeTest {
       Engine engine = job.rank(0);
       var held = new CompletableFuture<Boolean>();
       var released = new CompletableFuture<Boolean>();
-      engine.worker.site.threads.tasks.execute(
+      engine.threads.tasks.execute(
           () -> {
             held.complete(true);
             released.join();

@@ -8,7 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.dovetail.buffer.Buffer;
 import dev.dovetail.buffer.MemoryUsage;
 import dev.dovetail.buffer.Reservation;
-import dev.dovetail.engine.internal.loop.Driver;
+import dev.dovetail.engine.internal.loop.LoopDriver;
 import dev.dovetail.profile.Failure;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -106,7 +106,7 @@ class BoundedWaitsTest {
   @Test
   void interruptsDoNotRestartAnUninterruptibleWait() throws Exception {
     try (Job job = new Job(1)) {
-      Driver driver = job.rank(0).worker.site.threads.driver;
+      LoopDriver driver = job.rank(0).threads.driver;
       FutureTask<Boolean> wait =
           new FutureTask<>(() -> driver.awaitUninterruptibly(() -> false, 1_000_000_000));
       Thread waiter = new Thread(wait);

@@ -7,9 +7,8 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
 import dev.dovetail.engine.ProgressFunction.Progress;
-import dev.dovetail.engine.internal.transport.Budget;
-import dev.dovetail.engine.internal.transport.Link;
-import dev.dovetail.engine.internal.worker.Settings;
+import dev.dovetail.engine.internal.channel.credit.Budget;
+import dev.dovetail.engine.internal.channel.link.Link;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.Failure.Kind;
 import dev.dovetail.profile.RunReport;
@@ -155,8 +154,7 @@ class FailureTest {
     try (Job job = new Job(3)) {
       job.run(engine -> engine.context().allGather("before", new byte[10]).await());
       Engine victim = job.rank(1);
-      victim.worker.site.threads.tasks.execute(
-          () -> victim.worker.site.transport.links().forEach(Link::close));
+      victim.threads.tasks.execute(() -> victim.protocol.links.all().forEach(Link::close));
       List<Engine> survivors = List.of(job.rank(0), job.rank(2));
       List<Failure> failures =
           survivors.stream().map(e -> failureOf(e.context().barrier("b"))).toList();
@@ -217,8 +215,6 @@ class FailureTest {
       List<Work<Void>> works =
           List.of(job.rank(0).context().barrier("a"), job.rank(1).context().barrier("b"));
       job.rank(1)
-          .worker
-          .site
           .threads
           .tasks
           .execute(
@@ -237,10 +233,9 @@ class FailureTest {
       Engine engine = job.rank(0);
       Work<Chunk> receive = engine.communicator().receive(1, 0);
       // The ledger refuses this budget, which the public API would have refused sooner.
-      Settings broken =
-          new Settings(engine.options(), new Budget(1, 1024, 8192, 1), Optional.empty());
+      Budget broken = new Budget(1, 1024, 8192, 1);
 
-      Work<Snapshot> reset = engine.worker.reset(broken);
+      Work<Snapshot> reset = engine.beginReset(engine.options(), broken, Optional.empty());
 
       assertThat(failureOf(reset).kind()).isEqualTo(Kind.INTERNAL);
       assertThat(receive.isDone()).isTrue();

@@ -3,7 +3,7 @@ package dev.dovetail.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.dovetail.engine.internal.transport.Link;
+import dev.dovetail.engine.internal.channel.link.Link;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Handler;
@@ -33,8 +33,7 @@ class LifecycleLogTest {
       job.run(Engine::reset);
       job.rank(0).abort(new IllegalStateException("one\nline"));
       Engine victim = job.rank(1);
-      victim.worker.site.threads.tasks.execute(
-          () -> victim.worker.site.transport.links().forEach(Link::close));
+      victim.threads.tasks.execute(() -> victim.protocol.links.all().forEach(Link::close));
       await().atMost(Job.PATIENCE).until(() -> lines.size() == 4);
     } finally {
       logger.setLevel(null);

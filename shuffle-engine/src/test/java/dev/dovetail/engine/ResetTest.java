@@ -6,7 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.dovetail.buffer.Buffer;
-import dev.dovetail.buffer.BufferResource;
+import dev.dovetail.buffer.internal.Memory;
+import dev.dovetail.buffer.internal.Platform;
+import dev.dovetail.engine.internal.channel.ChannelChooser;
+import dev.dovetail.engine.internal.channel.JoinRequest;
+import dev.dovetail.engine.internal.channel.Network;
+import dev.dovetail.engine.internal.channel.credit.Budget;
+import dev.dovetail.engine.internal.channel.tcp.TcpNetwork;
+import dev.dovetail.engine.internal.loop.Threads;
+import dev.dovetail.engine.internal.worker.Wiring;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.stats.Snapshot;
 import dev.dovetail.stats.Statistics;
@@ -14,6 +22,8 @@ import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
 
@@ -70,30 +80,40 @@ class ResetTest {
   }
 
   @Test
-  void miswiredComponentsAreRefusedAndTheAuditCanFail() throws Exception {
-    try (Job job = new Job(1);
-        BufferResource stray = BufferResource.create(Statistics.create(), 1 << 20)) {
-      Engine engine = job.rank(0);
-      Context context = engine.context();
-      assertThatThrownBy(
-              () ->
-                  new Context(
-                      engine.communicator(),
-                      stray,
-                      context.intake,
-                      engine.options(),
-                      engine::report))
-          .hasMessageContaining("different Statistics");
-      assertThatThrownBy(() -> new ProgressThread(stray.statistics(), engine.worker))
-          .hasMessageContaining("different Statistics");
-      assertThatThrownBy(() -> Engine.builder().start()).hasMessageContaining("statistics()");
+  void anEngineNeedsItsStatistics() {
+    assertThatThrownBy(() -> Engine.builder().start()).hasMessageContaining("statistics()");
+  }
 
-      Audit audit = new Audit(0, engine.progressThread(), engine.communicator(), stray, context);
+  @Test
+  void theAuditFindsAComponentThatRecordsElsewhere() throws Exception {
+    Threads threads = Threads.system(0);
+    Platform platform = Platform.system(threads.driver::handBack);
+    Budget budget = Budget.of(16 << 20, OptionalInt.empty(), 1);
+    Statistics stray = Statistics.create();
+    Memory memory = new Memory(stray, platform, budget.limitBytes());
+    JoinRequest alone =
+        new JoinRequest(
+            0, 1, "job", null, null, "127.0.0.1", Optional.empty(), 0, Job.PATIENCE, () -> {});
+    Network network = TcpNetwork.connector(ChannelChooser.AS_CONNECTED).connect(alone, () -> {});
+    Wiring wiring = new Wiring(0, 1, network, threads, platform);
+    try (Engine engine =
+        new Engine(wiring, Statistics.create(), memory, budget, Options.defaults())) {
+      engine.awaitStart();
+      engine.bufferResource().allocate(100).close();
+
+      Audit audit = engine.audit();
+
+      assertThat(stray.lifetime().get("alloc-host").count()).isOne();
       assertThat(audit.statisticsInstances()).isEqualTo(2);
-      assertThat(audit.components().get("buffer_resource"))
-          .isNotEqualTo(audit.components().get("context"));
+      String own = audit.components().get("context");
+      assertThat(audit.components())
+          .containsEntry("progress_thread", own)
+          .containsEntry("communicator", own)
+          .containsEntry("profiler", own)
+          .doesNotContainEntry("buffer_resource", own);
       assertThatThrownBy(audit::requireOneStatistics).hasMessageContaining("holds 2 Statistics");
-      assertThat(ObjectGraph.find(List.of(engine, stray), Statistics.class)).hasSize(2);
+      assertThat(engine.report().statisticsInstances()).isEqualTo(2);
+      assertThat(ObjectGraph.find(List.of(engine), Statistics.class)).hasSize(2);
     }
   }
 

@@ -8,7 +8,7 @@ import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Options;
 import dev.dovetail.engine.Shuffler;
 import dev.dovetail.engine.Work;
-import dev.dovetail.profile.internal.Dumps;
+import dev.dovetail.profile.internal.format.DumpFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -92,10 +92,11 @@ class EngineProfileTest {
     RankReport report = engines.get(0).report();
     report.write(folder.resolve("rank-0-1-1.dvt"));
     report.write(folder.resolve("rank-0.dvt"));
-    assertThat(Dumps.leftOut(folder, RunReport.read(folder))).isEmpty();
+    assertThat(DumpFiles.leftOut(folder, RunReport.read(folder).ranks().size())).isEmpty();
 
     report.write(folder.resolve("rank-0-2-2.dvt"));
-    assertThat(Dumps.leftOut(folder, RunReport.read(folder)).orElseThrow()).contains("2 engines");
+    assertThat(DumpFiles.leftOut(folder, RunReport.read(folder).ranks().size()).orElseThrow())
+        .contains("2 engines");
   }
 
   @Test

@@ -1,7 +1,6 @@
 package dev.dovetail.stats;
 
-import dev.dovetail.stats.internal.Aggregation;
-import dev.dovetail.stats.internal.Quantities;
+import dev.dovetail.stats.internal.schema.Aggregation;
 import java.math.BigInteger;
 import java.util.List;
 
@@ -52,10 +51,11 @@ public final class ClusterReport {
    * @throws java.util.NoSuchElementException if no rank has it
    */
   public Spread spread(String name) {
-    Aggregation aggregation = Aggregation.of(merged.metric(name));
+    Aggregation aggregation = Aggregation.of(merged.metric(name).spec());
     List<BigInteger> sums =
         ranks.stream()
-            .map(rank -> aggregation.figure(rank.find(name).orElse(Summary.EMPTY)))
+            .map(rank -> rank.find(name).orElse(Summary.EMPTY))
+            .map(summary -> aggregation.figure(summary.wideSum(), summary.max()))
             .toList();
     List<BigInteger> sorted = sums.stream().sorted().toList();
     int last = sorted.size() - 1;
@@ -67,19 +67,19 @@ public final class ClusterReport {
 
   /** A table for people, with a line for each statistic. A total that means nothing is "-". */
   public String report() {
-    TextTable table = new TextTable();
+    AlignedTable table = new AlignedTable();
     table.add("statistic", "total", "min", "median", "max");
     for (String name : merged.names()) {
       Unit unit = merged.metric(name).unit();
-      boolean addsUp = Aggregation.of(merged.metric(name)) == Aggregation.ADDITIVE;
+      boolean addsUp = Aggregation.of(merged.metric(name).spec()) == Aggregation.ADDITIVE;
       Spread spread = spread(name);
       boolean even = spread.min().equals(spread.max());
       table.add(
           name,
-          addsUp ? Quantities.of(unit, merged.get(name).wideSum()) : "-",
-          Quantities.of(unit, spread.min()) + (even ? "" : " (rank " + spread.minRank() + ")"),
-          Quantities.of(unit, spread.median()),
-          Quantities.of(unit, spread.max()) + (even ? "" : " (rank " + spread.maxRank() + ")"));
+          addsUp ? unit.format(merged.get(name).wideSum()) : "-",
+          unit.format(spread.min()) + (even ? "" : " (rank " + spread.minRank() + ")"),
+          unit.format(spread.median()),
+          unit.format(spread.max()) + (even ? "" : " (rank " + spread.maxRank() + ")"));
     }
     return "Statistics of " + ranks.size() + (ranks.size() == 1 ? " rank:\n" : " ranks:\n") + table;
   }

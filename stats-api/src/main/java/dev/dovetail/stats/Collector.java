@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
-/** The reader's side of a {@link Statistics}. Any thread may call it; they take turns. */
+/** The reader's side of a {@link Statistics}. Any thread may call it; a lock serializes them. */
 final class Collector {
   enum View {
     WINDOW,
@@ -19,9 +19,9 @@ final class Collector {
 
   private final Registry registry;
   private final MemoryScopes scopes;
-  private final Tally plain = new Tally(false);
-  private final Tally withHistogram = new Tally(true);
-  private final long[] scratch = new long[Lane.MAX_CAPACITY];
+  private final Accumulator plain = new Accumulator(false);
+  private final Accumulator withHistogram = new Accumulator(true);
+  private final long[] scratch = new long[ThreadRing.MAX_CAPACITY];
   private final AtomicLong windowNumber = new AtomicLong();
 
   Collector(Registry registry, MemoryScopes scopes) {
@@ -37,13 +37,13 @@ final class Collector {
    * Asks the built-in gauges' suppliers, which are quick, and returns the users'. No lock is held,
    * so a slow supplier holds up no other reader.
    */
-  List<Level.Source> pollBuiltInGauges() {
-    List<Level.Source> users = new ArrayList<>();
+  List<GaugeSeries.Source> pollBuiltInGauges() {
+    List<GaugeSeries.Source> users = new ArrayList<>();
     boolean enabled = registry.isEnabled();
     for (Registry.Family family : registry.families()) {
       if (family.metric.kind() == Kind.GAUGE) {
         for (Series series : family.series.values()) {
-          Level.Source source = ((Level) series).sourceToPoll(enabled);
+          GaugeSeries.Source source = ((GaugeSeries) series).sourceToPoll(enabled);
           if (source != null && source.builtIn) {
             source.poll();
           } else if (source != null) {
@@ -63,11 +63,11 @@ final class Collector {
     synchronized (this) {
       for (Registry.Family family : registry.families()) {
         Metric metric = family.metric;
-        Tally tally = metric.kind() == Kind.DISTRIBUTION ? withHistogram : plain;
+        Accumulator accumulator = metric.kind() == Kind.DISTRIBUTION ? withHistogram : plain;
         Snapshot.Statistic statistic =
             metric.kind() == Kind.GAUGE
-                ? read(family, series -> ((Level) series).read(enabled))
-                : read(family, series -> ((Recorder) series).collect(view, tally, scratch));
+                ? read(family, series -> ((GaugeSeries) series).read(enabled))
+                : read(family, series -> ((Recorder) series).collect(view, accumulator, scratch));
         statistics.put(metric.name(), statistic);
       }
       SortedMap<String, MemoryRecord> records = scopes.collect(view);
@@ -81,7 +81,7 @@ final class Collector {
   void freezeGauges() {
     for (Registry.Family family : registry.families()) {
       if (family.metric.kind() == Kind.GAUGE) {
-        family.series.values().forEach(series -> ((Level) series).freeze());
+        family.series.values().forEach(series -> ((GaugeSeries) series).freeze());
       }
     }
   }

@@ -14,4 +14,9 @@ public final class Counter extends Handle {
   public void increment() {
     append(1);
   }
+
+  /** Returns the statistics that it records into. */
+  public Statistics statistics() {
+    return recorder.registry.owner;
+  }
 }

@@ -14,17 +14,17 @@ final class GaugePoll {
   /** After each such part of the timeout one more thread starts, to get past a slow supplier. */
   private static final int MAX_THREADS = 8;
 
-  private final List<Level.Source> sources;
+  private final List<GaugeSeries.Source> sources;
   private final AtomicInteger next = new AtomicInteger();
   private final CountDownLatch unanswered;
 
-  private GaugePoll(List<Level.Source> sources) {
+  private GaugePoll(List<GaugeSeries.Source> sources) {
     this.sources = sources;
     this.unanswered = new CountDownLatch(sources.size());
   }
 
   /** An interrupt ends the wait early, and stays set. */
-  static void run(List<Level.Source> sources, long timeoutNanos) {
+  static void run(List<GaugeSeries.Source> sources, long timeoutNanos) {
     if (timeoutNanos > 0 && !sources.isEmpty()) {
       try {
         new GaugePoll(sources.stream().filter(source -> !source.isOverdue()).toList())
@@ -46,7 +46,7 @@ final class GaugePoll {
         return;
       }
     }
-    sources.forEach(Level.Source::markOverdueIfRunning);
+    sources.forEach(GaugeSeries.Source::markOverdueIfRunning);
   }
 
   private void pollRemaining() {

@@ -6,19 +6,19 @@ import org.jspecify.annotations.Nullable;
 abstract class Handle {
   final Recorder recorder;
 
-  /** The recorder's lanes; while disabled, an array that stays empty, so no flag need be read. */
-  volatile @Nullable Lane[] lanes;
+  /** The recorder's rings; while disabled, an array that stays empty, so no flag need be read. */
+  volatile @Nullable ThreadRing[] rings;
 
   Handle(Recorder recorder) {
     this.recorder = recorder;
-    lanes = Recorder.NO_LANES;
+    rings = Recorder.NO_RINGS;
   }
 
   final void append(long value) {
     Thread thread = Thread.currentThread();
-    // A plain read will do: a lane names this thread only after this thread has claimed it.
-    Lane lane = lanes[(int) thread.getId() & (Recorder.LANES - 1)];
-    if (lane != null && lane.isOwnedBy(thread) && value >= 0 && lane.offer(value)) {
+    // A plain read will do: a ring names this thread only after this thread has claimed it.
+    ThreadRing ring = rings[(int) thread.getId() & (Recorder.RINGS - 1)];
+    if (ring != null && ring.isOwnedBy(thread) && value >= 0 && ring.offer(value)) {
       return;
     }
     if (recorder.isEnabled()) {

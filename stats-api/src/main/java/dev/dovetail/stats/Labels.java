@@ -46,14 +46,14 @@ public final class Labels implements Comparable<Labels> {
 
   /** These labels and one more, which replaces any with the same key. */
   public Labels with(String key, String value) {
-    Texts.requireName("a label's key", key);
+    UserText.requireName("a label's key", key);
     if (!KEY.matcher(key).matches()) {
       throw new IllegalArgumentException(
           "label key "
-              + Texts.quote(key)
+              + UserText.quote(key)
               + " must be ASCII letters, digits and underscores, and not start with a digit or __");
     }
-    Texts.requireText("a label's value", value, Texts.MAX_TEXT_LENGTH);
+    UserText.requireText("a label's value", value, UserText.MAX_TEXT_LENGTH);
     SortedMap<String, String> sorted = new TreeMap<>(asMap());
     if (value.isEmpty()) {
       sorted.remove(key);
@@ -114,7 +114,7 @@ public final class Labels implements Comparable<Labels> {
   @Override
   public String toString() {
     StringJoiner text = new StringJoiner(",", "{", "}");
-    asMap().forEach((key, value) -> text.add(key + "=" + Texts.quote(value)));
+    asMap().forEach((key, value) -> text.add(key + "=" + UserText.quote(value)));
     return text.toString();
   }
 }

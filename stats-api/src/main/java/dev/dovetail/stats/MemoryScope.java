@@ -40,7 +40,7 @@ public final class MemoryScope implements AutoCloseable {
   public void close() {
     if (Thread.currentThread() != thread) {
       throw new IllegalStateException(
-          "memory scope " + Texts.quote(name) + " belongs to thread " + thread.getName());
+          "memory scope " + UserText.quote(name) + " belongs to thread " + thread.getName());
     }
     if (!closed) {
       closed = true;

@@ -1,5 +1,7 @@
 package dev.dovetail.stats;
 
+import dev.dovetail.stats.internal.schema.BuiltIn;
+import dev.dovetail.stats.internal.schema.MetricSpec;
 import java.util.Locale;
 import java.util.Objects;
 
@@ -14,10 +16,10 @@ import java.util.Objects;
 public record Metric(String name, Kind kind, Unit unit, String help) {
   /** Refuses a name or help text that an export could not carry. */
   public Metric {
-    Texts.requireName("a statistic's name", name);
+    UserText.requireName("a statistic's name", name);
     Objects.requireNonNull(kind, "kind");
     Objects.requireNonNull(unit, "unit");
-    Texts.requireText("a statistic's help", help, Texts.MAX_TEXT_LENGTH);
+    UserText.requireText("a statistic's help", help, UserText.MAX_TEXT_LENGTH);
   }
 
   public static Metric counter(String name, Unit unit, String help) {
@@ -37,12 +39,29 @@ public record Metric(String name, Kind kind, Unit unit, String help) {
     return distribution(name, Unit.NANOSECONDS, help);
   }
 
+  static Metric of(BuiltIn builtIn) {
+    MetricSpec spec = builtIn.spec();
+    return new Metric(
+        spec.name(),
+        Kind.valueOf(spec.type().name()),
+        Unit.valueOf(spec.unit().name()),
+        builtIn.help());
+  }
+
+  MetricSpec spec() {
+    return MetricSpec.of(name, kind, unit);
+  }
+
+  boolean isBuiltIn() {
+    return BuiltIn.isOwn(name, help);
+  }
+
   /** One description for two uses of a name. The result does not depend on their order. */
   Metric reconcile(Metric other) {
     if (kind != other.kind || unit != other.unit) {
       throw new IllegalArgumentException(
           "statistic "
-              + Texts.quote(name)
+              + UserText.quote(name)
               + " cannot be both "
               + shape()
               + " and "

@@ -8,30 +8,30 @@ import org.jspecify.annotations.Nullable;
 /**
  * One series of a counter or distribution: the path that every recorded value takes.
  *
- * <p>A thread appends the bare value to a {@link Lane} of its own, found by its id, and once a lap
- * folds the lane into a {@link Stripe}. A thread that finds no free lane goes to a stripe directly.
- * The reader empties lanes and stripes into the two views. A value is in one place at a time and is
- * folded as a whole, which is why count, sum, min, max and buckets always agree.
+ * <p>A thread appends the bare value to a {@link ThreadRing} of its own, found by its id, and when
+ * it is full adds its values into a {@link Stripe}. A thread that finds no free ring goes to a
+ * stripe directly. The reader empties rings and stripes into the two views. A value is in one place
+ * at a time and is added as a whole, which is why count, sum, min, max and buckets always agree.
  *
- * <p>Lanes and stripes are bounded in number, made when first needed, and then reused for ever.
+ * <p>Rings and stripes are bounded in number, made when first needed, and then reused forever.
  */
 final class Recorder implements Series {
   private static final int CORES =
       Integer.highestOneBit(Runtime.getRuntime().availableProcessors());
-  static final int LANES = Math.max(16, Math.min(256, 4 * CORES));
-  static final @Nullable Lane[] NO_LANES = new Lane[LANES];
+  static final int RINGS = Math.max(16, Math.min(256, 4 * CORES));
+  static final @Nullable ThreadRing[] NO_RINGS = new ThreadRing[RINGS];
   static final int STRIPES = Math.max(4, Math.min(64, 2 * CORES));
   private static final int PROBES = 4;
-  private static final int COUNTER_LANE_CAPACITY = 32;
-  private static final VarHandle LANE = MethodHandles.arrayElementVarHandle(Lane[].class);
+  private static final int COUNTER_RING_CAPACITY = 32;
+  private static final VarHandle RING = MethodHandles.arrayElementVarHandle(ThreadRing[].class);
 
   final Counter counter = new Counter(this);
   final Distribution distribution = new Distribution(this);
   final Timer timer = new Timer(this);
 
-  private final Registry registry;
+  final Registry registry;
   private final boolean histogram;
-  private final @Nullable Lane[] lanes = new Lane[LANES];
+  private final @Nullable ThreadRing[] rings = new ThreadRing[RINGS];
   private final AtomicReferenceArray<@Nullable Stripe> stripes =
       new AtomicReferenceArray<>(STRIPES);
 
@@ -51,14 +51,14 @@ final class Recorder implements Series {
 
   /** The registry calls this under its lock. */
   void setEnabled(boolean enabled) {
-    @Nullable Lane[] shown = enabled ? lanes : NO_LANES;
-    counter.lanes = shown;
-    distribution.lanes = shown;
-    timer.lanes = shown;
+    @Nullable ThreadRing[] shown = enabled ? rings : NO_RINGS;
+    counter.rings = shown;
+    distribution.rings = shown;
+    timer.rings = shown;
   }
 
   /**
-   * Finds or claims a lane, and if it is full or there is none, takes a stripe.
+   * Finds or claims a ring, and if it is full or there is none, takes a stripe.
    *
    * <p>This is one method on purpose. HotSpot inlines hot methods of up to 325 bytecodes, and with
    * this one inside it, {@link Handle#append} grows too large to be inlined into its callers.
@@ -70,43 +70,43 @@ final class Recorder implements Series {
     }
 
     int home = (int) thread.getId();
-    Lane lane = null;
-    for (int probe = 0; lane == null && probe < PROBES; probe++) {
-      Lane candidate = lanes[(home + probe) & (LANES - 1)];
+    ThreadRing ring = null;
+    for (int probe = 0; ring == null && probe < PROBES; probe++) {
+      ThreadRing candidate = rings[(home + probe) & (RINGS - 1)];
       if (candidate != null && candidate.isOwnedBy(thread)) {
-        lane = candidate;
+        ring = candidate;
       }
     }
-    for (int probe = 0; lane == null && probe < PROBES; probe++) {
-      int index = (home + probe) & (LANES - 1);
-      if ((Lane) LANE.getVolatile(lanes, index) == null) {
-        int capacity = histogram ? Lane.MAX_CAPACITY : COUNTER_LANE_CAPACITY;
-        LANE.compareAndSet(lanes, index, (Lane) null, new Lane(capacity, index));
+    for (int probe = 0; ring == null && probe < PROBES; probe++) {
+      int index = (home + probe) & (RINGS - 1);
+      if ((ThreadRing) RING.getVolatile(rings, index) == null) {
+        int capacity = histogram ? ThreadRing.MAX_CAPACITY : COUNTER_RING_CAPACITY;
+        RING.compareAndSet(rings, index, (ThreadRing) null, new ThreadRing(capacity, index));
       }
-      Lane candidate = (Lane) LANE.getVolatile(lanes, index);
+      ThreadRing candidate = (ThreadRing) RING.getVolatile(rings, index);
       if (candidate.tryClaim(thread)) {
-        lane = candidate;
+        ring = candidate;
       }
     }
-    if (lane != null && (lane.offer(value) || (lane.restartIfDrained() && lane.offer(value)))) {
+    if (ring != null && (ring.offer(value) || (ring.restartIfDrained() && ring.offer(value)))) {
       return;
     }
 
-    int hint = lane == null ? home : lane.stripeHint;
+    int hint = ring == null ? home : ring.stripeHint;
     for (int attempt = 0; ; attempt++) {
       int index = (hint + attempt) & (STRIPES - 1);
       Stripe stripe = stripe(index);
       if (stripe.tryLock()) {
         try {
-          if (lane != null) {
-            lane.flushTo(stripe);
+          if (ring != null) {
+            ring.flushTo(stripe);
           }
           stripe.add(value);
         } finally {
           stripe.unlock();
         }
-        if (lane != null && attempt > 0) {
-          lane.stripeHint = index;
+        if (ring != null && attempt > 0) {
+          ring.stripeHint = index;
         }
         return;
       }
@@ -125,15 +125,15 @@ final class Recorder implements Series {
   }
 
   /** Moves all that was recorded into both views, and returns the one asked for. */
-  Summary collect(Collector.View view, Tally tally, long[] scratch) {
-    for (int i = 0; i < LANES; i++) {
-      Lane lane = (Lane) LANE.getVolatile(lanes, i);
-      if (lane != null) {
-        lane.drainTo(tally, scratch);
-        lane.releaseIfAbandoned();
+  Summary collect(Collector.View view, Accumulator accumulator, long[] scratch) {
+    for (int i = 0; i < RINGS; i++) {
+      ThreadRing ring = (ThreadRing) RING.getVolatile(rings, i);
+      if (ring != null) {
+        ring.drainTo(accumulator, scratch);
+        ring.releaseIfAbandoned();
       }
     }
-    Summary fresh = tally.take();
+    Summary fresh = accumulator.take();
     for (int i = 0; i < STRIPES; i++) {
       Stripe stripe = stripes.get(i);
       if (stripe != null) {

@@ -1,8 +1,6 @@
 package dev.dovetail.stats;
 
-import dev.dovetail.stats.internal.BuiltIns;
-import dev.dovetail.stats.internal.Catalogue;
-import dev.dovetail.stats.internal.PrometheusNames;
+import dev.dovetail.stats.internal.schema.BuiltIn;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +21,8 @@ final class Registry {
   static final int MAX_STATISTICS = 20_000;
   private static final int MAX_LABELLED_SERIES = 100_000;
   private static final List<String> RESERVED_LABELS = List.of("rank", "le", "overflow");
+  private static final Metric NEGATIVE_VALUES = Metric.of(BuiltIn.NEGATIVE_VALUES);
+  private static final Metric SERIES_OVERFLOW = Metric.of(BuiltIn.SERIES_OVERFLOW);
 
   /**
    * Registered on first use, on threads where that must not fail. So their names are held from the
@@ -30,11 +30,11 @@ final class Registry {
    */
   private static final List<Metric> RESERVED =
       List.of(
-          Catalogue.NEGATIVE_VALUES,
-          Catalogue.SERIES_OVERFLOW,
-          Catalogue.EVENT_LOOP_STALLS,
-          Catalogue.GC_COORDINATED,
-          Catalogue.VERDICT_BLAME);
+          NEGATIVE_VALUES,
+          SERIES_OVERFLOW,
+          Metric.of(BuiltIn.EVENT_LOOP_STALLS),
+          Metric.of(BuiltIn.GC_COORDINATED),
+          Metric.of(BuiltIn.VERDICT_BLAME));
 
   /** A statistic with all its series. */
   static final class Family {
@@ -48,6 +48,7 @@ final class Registry {
     }
   }
 
+  final Statistics owner;
   private final Map<String, Family> byName = new ConcurrentHashMap<>();
   private final Map<String, Family> inOrder = new ConcurrentSkipListMap<>();
   private final Map<String, String> exportedBy = new HashMap<>();
@@ -56,7 +57,8 @@ final class Registry {
   private int userSeries;
   private volatile boolean enabled = true;
 
-  Registry(int seriesCap) {
+  Registry(Statistics owner, int seriesCap) {
+    this.owner = owner;
     this.seriesCap = seriesCap;
     RESERVED.forEach(this::claimExportedNames);
   }
@@ -85,11 +87,11 @@ final class Registry {
   }
 
   void countNegativeValue() {
-    count(Catalogue.NEGATIVE_VALUES);
+    count(NEGATIVE_VALUES);
   }
 
   void countOverflow() {
-    count(Catalogue.SERIES_OVERFLOW);
+    count(SERIES_OVERFLOW);
   }
 
   private void count(Metric own) {
@@ -132,13 +134,13 @@ final class Registry {
         labels,
         unused ->
             metric.kind() == Kind.GAUGE
-                ? new Level(metric.name())
+                ? new GaugeSeries(metric.name())
                 : new Recorder(this, metric.kind() == Kind.DISTRIBUTION));
   }
 
   /** Counts one more label set, unless that would pass a cap. */
   private boolean admitSeries(Family family, Metric metric) {
-    if (BuiltIns.isConstant(metric)) {
+    if (metric.isBuiltIn()) {
       if (family.builtInSeries >= Math.max(seriesCap, DEFAULT_SERIES_CAP)) {
         return false;
       }
@@ -172,11 +174,11 @@ final class Registry {
         return reserved.reconcile(metric);
       }
     }
-    boolean counted = !BuiltIns.hasName(metric.name());
+    boolean counted = !BuiltIn.hasName(metric.name());
     if (counted && userStatistics >= MAX_STATISTICS) {
       throw new IllegalStateException(
           "cannot register "
-              + Texts.quote(metric.name())
+              + UserText.quote(metric.name())
               + ": the limit is "
               + MAX_STATISTICS
               + " statistics; keep values that vary out of their names");
@@ -189,15 +191,15 @@ final class Registry {
   }
 
   private void claimExportedNames(Metric metric) {
-    List<String> names = PrometheusNames.claimed(metric);
+    List<String> names = metric.spec().claimed();
     for (String name : names) {
       String holder = exportedBy.get(name);
       if (holder != null) {
         throw new IllegalArgumentException(
             "statistics "
-                + Texts.quote(holder)
+                + UserText.quote(holder)
                 + " and "
-                + Texts.quote(metric.name())
+                + UserText.quote(metric.name())
                 + " would both be exported as "
                 + name
                 + "; rename one");
@@ -210,7 +212,10 @@ final class Registry {
     for (String key : labels.asMap().keySet()) {
       if (RESERVED_LABELS.contains(key)) {
         throw new IllegalArgumentException(
-            "statistic " + Texts.quote(metric.name()) + " cannot have the reserved label " + key);
+            "statistic "
+                + UserText.quote(metric.name())
+                + " cannot have the reserved label "
+                + key);
       }
     }
   }

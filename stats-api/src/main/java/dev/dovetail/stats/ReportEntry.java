@@ -35,14 +35,14 @@ public record ReportEntry(String title, Format format, List<String> statistics) 
 
   /** Refuses a number of statistics that the format cannot show. */
   public ReportEntry {
-    Texts.requireName("a report entry's title", title);
+    UserText.requireName("a report entry's title", title);
     statistics = List.copyOf(statistics);
-    statistics.forEach(name -> Texts.requireName("a statistic's name", name));
+    statistics.forEach(name -> UserText.requireName("a statistic's name", name));
     if (statistics.size() < format.fewest || statistics.size() > format.most) {
       String wanted = format.fewest + (format.most > format.fewest ? " to " + format.most : "");
       throw new IllegalArgumentException(
           "report entry "
-              + Texts.quote(title)
+              + UserText.quote(title)
               + " needs "
               + wanted
               + " statistics, not "

@@ -1,4 +1,4 @@
 package dev.dovetail.stats;
 
 /** The live state of one statistic under one set of labels. */
-sealed interface Series permits Recorder, Level {}
+sealed interface Series permits Recorder, GaugeSeries {}

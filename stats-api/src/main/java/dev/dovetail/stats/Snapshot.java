@@ -145,7 +145,7 @@ public final class Snapshot {
     if (statistic == null) {
       throw new NoSuchElementException(
           "no statistic is called "
-              + Texts.quote(name)
+              + UserText.quote(name)
               + "; there are "
               + names().stream().limit(NAMES_IN_ERROR).toList()
               + (statistics.size() > NAMES_IN_ERROR ? " and more" : ""));
@@ -189,7 +189,7 @@ public final class Snapshot {
         if ((summary.count() > 0 && summary.hasHistogram() != histogram)
             || (summary.min() < 0 && metric.kind() != Kind.GAUGE)) {
           throw new IllegalArgumentException(
-              "the figures of " + Texts.quote(metric.name()) + " do not fit " + metric.shape());
+              "the figures of " + UserText.quote(metric.name()) + " do not fit " + metric.shape());
         }
       }
       Map<Labels, Summary> known =
@@ -204,7 +204,7 @@ public final class Snapshot {
     }
 
     public Builder add(String scope, MemoryRecord record) {
-      Texts.requireName("a memory scope's name", scope);
+      UserText.requireName("a memory scope's name", scope);
       memoryRecords.merge(scope, record, MemoryRecord::merge);
       return this;
     }
@@ -213,7 +213,7 @@ public final class Snapshot {
       ReportEntry known = entries.putIfAbsent(entry.title(), entry);
       if (known != null && !known.equals(entry)) {
         throw new IllegalArgumentException(
-            "two different report entries are called " + Texts.quote(entry.title()));
+            "two different report entries are called " + UserText.quote(entry.title()));
       }
       return this;
     }

@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * Reads what {@link SnapshotEncoder} wrote, trusting none of it. Every size is held to the bytes
- * that remain, so memory and time stay in proportion to the input.
+ * Reads what {@link SnapshotEncoder} wrote, and validates all of it. Every size is checked against
+ * the bytes that remain, so memory and time stay in proportion to the input.
  */
 final class SnapshotDecoder {
   private static final int MAX_SUM_BYTES = 16;
@@ -101,7 +101,7 @@ final class SnapshotDecoder {
         labels = labels.with(text(), text());
       }
       if (series.put(labels, summary()) != null) {
-        throw new IllegalArgumentException(Texts.quote(metric.name()) + " has a series twice");
+        throw new IllegalArgumentException(UserText.quote(metric.name()) + " has a series twice");
       }
     }
     builder.add(metric, series);
@@ -132,7 +132,7 @@ final class SnapshotDecoder {
   }
 
   private String text() {
-    int length = sizeAtMost(3 * Texts.MAX_TEXT_LENGTH);
+    int length = sizeAtMost(3 * UserText.MAX_TEXT_LENGTH);
     ByteBuffer bytes = in.slice(in.position(), length);
     in.position(in.position() + length);
     try {

@@ -1,6 +1,5 @@
 package dev.dovetail.stats;
 
-import dev.dovetail.stats.internal.BuiltIns;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -34,10 +33,11 @@ public final class Statistics {
   private final MemoryScopes scopes;
   private final Collector collector;
   private final Map<String, ReportEntry> entries = new ConcurrentHashMap<>();
-  private final Reader onCallingThread = new Reader(sources -> sources.forEach(Level.Source::poll));
+  private final Reader onCallingThread =
+      new Reader(sources -> sources.forEach(GaugeSeries.Source::poll));
 
   private Statistics(int seriesCap) {
-    registry = new Registry(seriesCap);
+    registry = new Registry(this, seriesCap);
     scopes = new MemoryScopes(registry);
     collector = new Collector(registry, scopes);
   }
@@ -114,7 +114,7 @@ public final class Statistics {
   }
 
   public Gauge gauge(String name, Unit unit) {
-    return ((Level) registry.series(name, Kind.GAUGE, unit)).gauge;
+    return ((GaugeSeries) registry.series(name, Kind.GAUGE, unit)).gauge;
   }
 
   public Gauge gauge(Metric metric) {
@@ -122,7 +122,7 @@ public final class Statistics {
   }
 
   public Gauge gauge(Metric metric, Labels labels) {
-    return ((Level) series(metric, Kind.GAUGE, labels)).gauge;
+    return ((GaugeSeries) series(metric, Kind.GAUGE, labels)).gauge;
   }
 
   /**
@@ -135,8 +135,7 @@ public final class Statistics {
    */
   public Registration gauge(Metric metric, Labels labels, LongSupplier supplier) {
     Objects.requireNonNull(supplier, "supplier");
-    return ((Level) series(metric, Kind.GAUGE, labels))
-        .attach(supplier, BuiltIns.isConstant(metric));
+    return ((GaugeSeries) series(metric, Kind.GAUGE, labels)).attach(supplier, metric.isBuiltIn());
   }
 
   /** Records by name into a distribution, which is registered on first use. */
@@ -191,7 +190,7 @@ public final class Statistics {
 
   /** Opens a scope that measures the calling thread's allocations, for try-with-resources. */
   public MemoryScope memoryScope(String name) {
-    return scopes.open(Texts.requireName("a memory scope's name", name));
+    return scopes.open(UserText.requireName("a memory scope's name", name));
   }
 
   /** Tells the calling thread's open scopes of an allocation. A negative size counts as 0. */
@@ -220,14 +219,19 @@ public final class Statistics {
 
   private static IllegalArgumentException wrongHandle(Metric metric, String handle) {
     return new IllegalArgumentException(
-        "statistic " + Texts.quote(metric.name()) + " is " + metric.shape() + ", not a " + handle);
+        "statistic "
+            + UserText.quote(metric.name())
+            + " is "
+            + metric.shape()
+            + ", not a "
+            + handle);
   }
 
   /** Reads the statistics as their methods of the same names do. Any thread may call it. */
   public final class Reader {
-    private final Consumer<List<Level.Source>> pollUsersGauges;
+    private final Consumer<List<GaugeSeries.Source>> pollUsersGauges;
 
-    private Reader(Consumer<List<Level.Source>> pollUsersGauges) {
+    private Reader(Consumer<List<GaugeSeries.Source>> pollUsersGauges) {
       this.pollUsersGauges = pollUsersGauges;
     }
 

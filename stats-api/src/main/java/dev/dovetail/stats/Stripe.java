@@ -4,10 +4,11 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
 /**
- * A tally behind a lock that writers only ever try. A writer that finds it taken, or wanted by the
- * reader, goes to the next stripe: so writers never wait for the reader, and cannot starve it.
+ * An accumulator behind a lock that writers only ever try. A writer that finds it taken, or wanted
+ * by the reader, goes to the next stripe: so writers never wait for the reader, and cannot starve
+ * it.
  */
-final class Stripe extends Tally {
+final class Stripe extends Accumulator {
   private static final VarHandle HELD;
 
   static {
@@ -50,7 +51,7 @@ final class Stripe extends Tally {
     }
   }
 
-  /** A holder needs nanoseconds, unless it lost its core: then it needs ours. */
+  /** Spins briefly, then yields: a holder that takes longer has been descheduled. */
   @SuppressWarnings("ThreadPriorityCheck")
   static void pause(int attempt) {
     if (attempt < 64) {

@@ -3,7 +3,7 @@ package dev.dovetail.stats;
 import java.math.BigInteger;
 import java.util.Map;
 
-/** Turns figures that came from outside into a {@link Summary}, if values could have given them. */
+/** Validates figures that came from outside, and makes a {@link Summary} of them. */
 final class SummaryCheck {
   private SummaryCheck() {}
 

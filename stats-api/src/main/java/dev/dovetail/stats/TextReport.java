@@ -1,7 +1,7 @@
 package dev.dovetail.stats;
 
-import dev.dovetail.stats.internal.Aggregation;
-import dev.dovetail.stats.internal.Quantities;
+import dev.dovetail.stats.internal.schema.Aggregation;
+import dev.dovetail.stats.internal.schema.MetricUnit;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -14,12 +14,12 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** Words a snapshot for people. */
+/** Formats a snapshot as text. */
 final class TextReport {
   private TextReport() {}
 
   static String of(Snapshot snapshot) {
-    SortedMap<String, List<Consumer<TextTable>>> lines = new TreeMap<>();
+    SortedMap<String, List<Consumer<AlignedTable>>> lines = new TreeMap<>();
     Set<String> grouped = new HashSet<>();
     for (ReportEntry entry : snapshot.reportEntries()) {
       List<String> missing =
@@ -40,12 +40,12 @@ final class TextReport {
             .add(table -> addStatistic(table, snapshot, name));
       }
     }
-    TextTable table = new TextTable();
+    AlignedTable table = new AlignedTable();
     lines.values().forEach(sameTitle -> sameTitle.forEach(line -> line.accept(table)));
     return (lines.isEmpty() ? "Statistics: none\n" : "Statistics:\n" + table) + memory(snapshot);
   }
 
-  private static void addStatistic(TextTable table, Snapshot snapshot, String name) {
+  private static void addStatistic(AlignedTable table, Snapshot snapshot, String name) {
     Metric metric = snapshot.metric(name);
     table.add(name, describe(metric, snapshot.get(name)));
     Map<Labels, Summary> series = snapshot.series(name);
@@ -70,23 +70,23 @@ final class TextReport {
         "%s (count %,d, min %s, p50 %s, p99 %s, max %s)",
         figure,
         summary.count(),
-        Quantities.of(unit, summary.min()),
-        Quantities.of(unit, summary.percentile(50)),
-        Quantities.of(unit, summary.percentile(99)),
-        Quantities.of(unit, summary.max()));
+        unit.format(summary.min()),
+        unit.format(summary.percentile(50)),
+        unit.format(summary.percentile(99)),
+        unit.format(summary.max()));
   }
 
   /** The sum, or the maximum where a sum would mean nothing. */
   private static String figure(Metric metric, Summary summary, Unit unit) {
-    Aggregation aggregation = Aggregation.of(metric);
+    Aggregation aggregation = Aggregation.of(metric.spec());
     if (aggregation == Aggregation.SAMPLED && summary.count() > 0) {
-      return "up to " + Quantities.of(unit, summary.max());
+      return "up to " + unit.format(summary.max());
     }
     // A gauge has one value for each snapshot that was merged.
     if (aggregation == Aggregation.PER_RANK && metric.kind() == Kind.GAUGE && summary.count() > 1) {
-      return Quantities.of(unit, summary.max()) + " (highest of " + summary.count() + ")";
+      return unit.format(summary.max()) + " (highest of " + summary.count() + ")";
     }
-    return Quantities.of(unit, summary.wideSum());
+    return unit.format(summary.wideSum());
   }
 
   private static String entry(Snapshot snapshot, ReportEntry entry) {
@@ -124,19 +124,18 @@ final class TextReport {
   }
 
   private static String throughput(BigInteger bytes, BigInteger nanos) {
-    String text =
-        Quantities.of(Unit.BYTES, bytes) + " in " + Quantities.of(Unit.NANOSECONDS, nanos);
+    String text = Unit.BYTES.format(bytes) + " in " + Unit.NANOSECONDS.format(nanos);
     if (nanos.signum() == 0) {
       return text;
     }
-    return text + " (" + Quantities.bytes(1e9 * bytes.doubleValue() / nanos.doubleValue()) + "/s)";
+    return text + " (" + MetricUnit.bytes(1e9 * bytes.doubleValue() / nanos.doubleValue()) + "/s)";
   }
 
   private static String memory(Snapshot snapshot) {
     if (snapshot.memoryRecords().isEmpty()) {
       return "";
     }
-    TextTable table = new TextTable();
+    AlignedTable table = new AlignedTable();
     table.add("scope", "calls", "peak", "global peak", "total");
     snapshot
         .memoryRecords()
@@ -144,10 +143,10 @@ final class TextReport {
             (name, record) ->
                 table.add(
                     name,
-                    Quantities.of(Unit.COUNT, record.calls()),
-                    Quantities.of(Unit.BYTES, record.peakBytes()),
-                    Quantities.of(Unit.BYTES, record.globalPeakBytes()),
-                    Quantities.of(Unit.BYTES, record.totalBytes())));
+                    Unit.COUNT.format(record.calls()),
+                    Unit.BYTES.format(record.peakBytes()),
+                    Unit.BYTES.format(record.globalPeakBytes()),
+                    Unit.BYTES.format(record.totalBytes())));
     return "Memory scopes:\n" + table;
   }
 }

@@ -2,6 +2,7 @@ package dev.dovetail.stats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dovetail.stats.internal.BuiltIns;
 import dev.dovetail.stats.internal.Catalogue;
 import dev.dovetail.stats.internal.PrometheusNames;
 import java.lang.reflect.Field;
@@ -43,6 +44,13 @@ class CatalogueTest {
     String kind = metric.kind().name().toLowerCase(Locale.ROOT);
     String type = metric.kind() == Kind.DISTRIBUTION ? "histogram" : kind;
     return String.join(" | ", metric.name(), PrometheusNames.exposed(metric), type, metric.help());
+  }
+
+  @Test
+  void theCatalogueHasAConstantForEachDefinition() throws Exception {
+    assertThat(catalogue())
+        .containsExactlyInAnyOrderElementsOf(BuiltIns.all())
+        .allMatch(Metric::isBuiltIn);
   }
 
   @Test

@@ -34,7 +34,7 @@ class ConcurrencyTest {
   }
 
   @Test
-  void moreLiveThreadsThanLanesLoseNothing() throws Exception {
+  void moreLiveThreadsThanRingsLoseNothing() throws Exception {
     int writers = 300;
     CountDownLatch allHaveRecorded = new CountDownLatch(writers);
     Runnable writer =
@@ -98,7 +98,7 @@ class ConcurrencyTest {
         });
     Reachable kept = Reachable.from(stats);
     assertThat(kept.threads()).isZero();
-    // All the lanes and stripes that the largest machine may have; a lane a thread would be 20 MB.
+    // All the rings and stripes that the largest machine may have; a ring a thread would be 20 MB.
     assertThat(kept.bytes()).isLessThan(800_000);
   }
 

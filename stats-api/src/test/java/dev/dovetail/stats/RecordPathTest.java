@@ -32,7 +32,7 @@ class RecordPathTest {
 
   @Test
   void aWriterGoesAroundAStripeThatIsHeld() {
-    Recorder recorder = new Recorder(new Registry(1), true);
+    Recorder recorder = new Recorder(new Registry(Statistics.create(), 1), true);
     int home = (int) Thread.currentThread().getId() & (Recorder.STRIPES - 1);
     Stripe held = recorder.stripe(home);
     assertThat(held.tryLock()).isTrue();
@@ -42,7 +42,8 @@ class RecordPathTest {
     held.unlock();
     assertThat(held.drain().count()).isZero();
     Summary all =
-        recorder.collect(Collector.View.WINDOW, new Tally(true), new long[Lane.MAX_CAPACITY]);
+        recorder.collect(
+            Collector.View.WINDOW, new Accumulator(true), new long[ThreadRing.MAX_CAPACITY]);
     assertThat(all.sum()).isEqualTo(50_005_000);
   }
 }

@@ -11,7 +11,7 @@ import dev.dovetail.profile.Finding;
 import dev.dovetail.profile.OperationProfile;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
-import dev.dovetail.profile.internal.AtomicFile;
+import dev.dovetail.profile.internal.format.AtomicFile;
 import dev.dovetail.stats.internal.EnumLabels;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,7 +24,7 @@ import java.util.List;
 
 /**
  * A run as JSON, for scripts. Each rank also carries its binary report, from which {@link #read}
- * restores the whole run. Needs dovetail-shuffle-engine on the class path. Any thread may call it.
+ * restores the whole run. Any thread may call it.
  */
 public final class RunDocument {
   static final int FORMAT = 1;

@@ -87,7 +87,7 @@ public final class SnapshotJson {
                     .put("global_peak_bytes", record.globalPeakBytes()));
     ObjectNode entries = root.putObject("report_entries");
     for (ReportEntry entry : snapshot.reportEntries()) {
-      ObjectNode node = entries.putObject(entry.title()).put("format", word(entry.format()));
+      ObjectNode node = entries.putObject(entry.title()).put("format", nameOf(entry.format()));
       entry.statistics().forEach(node.putArray("statistics")::add);
     }
     return root;
@@ -109,7 +109,7 @@ public final class SnapshotJson {
     node.set("value", inBaseUnit(unit, total.wideSum()));
     node.set("min", inBaseUnit(unit, BigInteger.valueOf(total.min())));
     node.set("max", inBaseUnit(unit, BigInteger.valueOf(total.max())));
-    node.put("kind", word(metric.kind())).put("unit", unitWord(unit)).put("help", metric.help());
+    node.put("kind", nameOf(metric.kind())).put("unit", unitName(unit)).put("help", metric.help());
     ArrayNode series = node.putArray("series");
     snapshot
         .series(metric.name())
@@ -139,12 +139,12 @@ public final class SnapshotJson {
     return JsonNodeFactory.instance.numberNode(seconds.setScale(Math.max(1, seconds.scale())));
   }
 
-  static String word(Enum<?> constant) {
+  static String nameOf(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT);
   }
 
-  static String unitWord(Unit unit) {
-    return unit == Unit.NANOSECONDS ? "seconds" : word(unit);
+  static String unitName(Unit unit) {
+    return unit == Unit.NANOSECONDS ? "seconds" : nameOf(unit);
   }
 
   static String seriesSuffix(Unit unit) {

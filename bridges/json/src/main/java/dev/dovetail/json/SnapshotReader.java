@@ -20,7 +20,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Turns a JSON tree back into a snapshot, trusting none of it. */
+/** Turns a JSON tree back into a snapshot, and validates all of it. */
 final class SnapshotReader {
   // The value in seconds may have passed through a double.
   private static final double VALUE_TOLERANCE = 1e-12;
@@ -57,8 +57,8 @@ final class SnapshotReader {
   }
 
   private static void statistic(Snapshot.Builder builder, String name, JsonNode node) {
-    Kind kind = oneOf(node, "kind", Kind.values(), SnapshotJson::word);
-    Unit unit = oneOf(node, "unit", Unit.values(), SnapshotJson::unitWord);
+    Kind kind = oneOf(node, "kind", Kind.values(), SnapshotJson::nameOf);
+    Unit unit = oneOf(node, "unit", Unit.values(), SnapshotJson::unitName);
     Metric metric = new Metric(name, kind, unit, text(node, "help"));
     Map<Labels, Summary> series = new TreeMap<>();
     for (JsonNode each : field(node, "series", JsonNode::isArray, "an array")) {
@@ -99,7 +99,7 @@ final class SnapshotReader {
     }
   }
 
-  /** Other readers see only the totals, so they must tell the same story as the series. */
+  /** Other readers see only the totals, so they must agree with the series. */
   private static void checkTotals(Snapshot snapshot, String name, JsonNode node) {
     Summary total = snapshot.get(name);
     double value = field(node, "value", JsonNode::isNumber, "a number").doubleValue();
@@ -128,7 +128,7 @@ final class SnapshotReader {
       names.add(name.textValue());
     }
     return new ReportEntry(
-        title, oneOf(node, "format", ReportEntry.Format.values(), SnapshotJson::word), names);
+        title, oneOf(node, "format", ReportEntry.Format.values(), SnapshotJson::nameOf), names);
   }
 
   private static void eachMember(JsonNode root, String key, BiConsumer<String, JsonNode> reader) {
@@ -142,10 +142,10 @@ final class SnapshotReader {
     }
   }
 
-  private static <T> T oneOf(JsonNode node, String key, T[] choices, Function<T, String> word) {
+  private static <T> T oneOf(JsonNode node, String key, T[] choices, Function<T, String> nameOf) {
     String text = text(node, key);
     return Arrays.stream(choices)
-        .filter(choice -> word.apply(choice).equals(text))
+        .filter(choice -> nameOf.apply(choice).equals(text))
         .findAny()
         .orElseThrow(() -> new IllegalArgumentException("unknown " + key + " " + quote(text)));
   }

@@ -1,42 +1,27 @@
 package dev.dovetail.stats.internal;
 
-import static java.util.stream.Collectors.toUnmodifiableMap;
-
+import dev.dovetail.stats.Kind;
 import dev.dovetail.stats.Metric;
-import java.lang.reflect.Field;
+import dev.dovetail.stats.Unit;
+import dev.dovetail.stats.internal.schema.BuiltIn;
+import dev.dovetail.stats.internal.schema.MetricSpec;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Map;
 
-/** The constants of the {@link Catalogue}, by name. */
+/** The {@link BuiltIn} statistics as metrics. */
 public final class BuiltIns {
-  private static final Map<String, Metric> BY_NAME =
-      Arrays.stream(Catalogue.class.getFields())
-          .filter(field -> field.getType() == Metric.class)
-          .map(BuiltIns::read)
-          .collect(toUnmodifiableMap(Metric::name, metric -> metric));
-
   private BuiltIns() {}
 
   public static Collection<Metric> all() {
-    return BY_NAME.values();
+    return Arrays.stream(BuiltIn.values()).map(BuiltIns::metric).toList();
   }
 
-  public static boolean hasName(String name) {
-    return BY_NAME.containsKey(name);
-  }
-
-  /** Tells Dovetail's own registrations from those of a user who chose the same name. */
-  @SuppressWarnings("ReferenceEquality") // A user can make an equal Metric.
-  public static boolean isConstant(Metric metric) {
-    return BY_NAME.get(metric.name()) == metric;
-  }
-
-  private static Metric read(Field constant) {
-    try {
-      return (Metric) constant.get(null);
-    } catch (IllegalAccessException e) {
-      throw new LinkageError("cannot read " + constant, e);
-    }
+  static Metric metric(BuiltIn builtIn) {
+    MetricSpec spec = builtIn.spec();
+    return new Metric(
+        spec.name(),
+        Kind.valueOf(spec.type().name()),
+        Unit.valueOf(spec.unit().name()),
+        builtIn.help());
   }
 }

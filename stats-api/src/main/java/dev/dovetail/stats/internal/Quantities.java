@@ -1,17 +1,11 @@
 package dev.dovetail.stats.internal;
 
 import dev.dovetail.stats.Unit;
-import java.math.BigDecimal;
+import dev.dovetail.stats.internal.schema.MetricUnit;
 import java.math.BigInteger;
-import java.math.RoundingMode;
-import java.util.List;
-import java.util.Locale;
 
-/** Words numbers for people: {@code 1,024}, {@code 1.5 MiB}, {@code 250 ms}. */
+/** Formats values in a {@link Unit} as {@link MetricUnit} does. */
 public final class Quantities {
-  private static final List<String> SIZES = List.of("B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB");
-  private static final List<String> DURATIONS = List.of("ns", "us", "ms", "s");
-
   private Quantities() {}
 
   public static String of(Unit unit, long value) {
@@ -19,32 +13,14 @@ public final class Quantities {
   }
 
   public static String of(Unit unit, BigInteger value) {
-    return switch (unit) {
-      case COUNT -> String.format(Locale.ROOT, "%,d", value);
-      case BYTES -> bytes(value.doubleValue());
-      case NANOSECONDS -> duration(value.doubleValue());
-    };
+    return MetricUnit.valueOf(unit.name()).format(value);
   }
 
   public static String bytes(double bytes) {
-    return scaled(bytes, 1024, SIZES);
+    return MetricUnit.bytes(bytes);
   }
 
   public static String duration(double nanos) {
-    return scaled(nanos, 1000, DURATIONS);
-  }
-
-  private static String scaled(double value, int step, List<String> units) {
-    if (!Double.isFinite(value)) {
-      return value + " " + units.get(0);
-    }
-    double scaled = value;
-    int unit = 0;
-    // Just under a step would round up to it, and 1024 KiB reads worse than 1 MiB.
-    for (; Math.abs(scaled) >= step - 0.005 && unit + 1 < units.size(); unit++) {
-      scaled /= step;
-    }
-    BigDecimal rounded = BigDecimal.valueOf(scaled).setScale(2, RoundingMode.HALF_UP);
-    return rounded.stripTrailingZeros().toPlainString() + " " + units.get(unit);
+    return MetricUnit.duration(nanos);
   }
 }

@@ -1,6 +1,6 @@
 /**
- * What Dovetail's own modules share about statistics: the built-in catalogue, exported names and
- * the wording of quantities. Not for users. All of it is immutable, so any thread may call it.
+ * The schema in terms of the public types, for Dovetail's other modules. Not for users. All of it
+ * is immutable, so any thread may call it.
  */
 @NullMarked
 package dev.dovetail.stats.internal;

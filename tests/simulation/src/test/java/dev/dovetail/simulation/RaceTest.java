@@ -12,7 +12,7 @@ import dev.dovetail.engine.Options;
 import dev.dovetail.engine.ProgressFunction;
 import dev.dovetail.engine.Shuffler;
 import dev.dovetail.engine.Work;
-import dev.dovetail.engine.internal.transport.Budget;
+import dev.dovetail.engine.internal.channel.credit.Budget;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.simulation.world.Cluster;
@@ -128,12 +128,12 @@ class RaceTest {
     inManyOrders(
         2,
         cluster -> {
-          cluster.machines.get(0).sockets.stream(1).corrupt(0);
+          cluster.machines.get(0).sockets.to(1).corrupt(0);
           Work<Void> first = cluster.engine(0).context().barrier("first");
           failureOf(cluster, cluster.engine(1).context().barrier("other"));
           cluster.machines.get(0).freeze(MOMENT);
           // More than the loop reads in a turn, so that some is unread when it could close.
-          cluster.machines.get(1).sockets.stream(0).inject(new byte[1 << 20]);
+          cluster.machines.get(1).sockets.to(0).inject(new byte[1 << 20]);
 
           cluster.engine(1).close();
           assertThat(failureOf(cluster, first).kind()).isEqualTo(Failure.Kind.CORRUPT);

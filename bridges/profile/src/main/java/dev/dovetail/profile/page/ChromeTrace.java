@@ -1,11 +1,15 @@
 package dev.dovetail.profile.page;
 
-import dev.dovetail.profile.RankReport;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.dovetail.profile.RunReport;
-import dev.dovetail.profile.internal.AtomicFile;
-import dev.dovetail.profile.internal.Event;
-import dev.dovetail.profile.internal.Reports;
+import dev.dovetail.profile.internal.format.AtomicFile;
+import dev.dovetail.profile.internal.trace.RankData;
+import dev.dovetail.profile.internal.trace.RunData;
+import dev.dovetail.profile.internal.trace.TraceEvent;
+import dev.dovetail.profile.internal.view.ReportData;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,7 +17,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 
 /**
  * A run's latest events in Chrome's trace-event format, which Perfetto opens. Each rank is a
@@ -30,17 +33,18 @@ public final class ChromeTrace {
     }
   }
 
-  private final RunReport run;
-  private final StringJoiner events = new StringJoiner(",\n");
+  private final RunData run;
+  private final JsonGenerator json;
   private final long origin;
   private int rowCount;
 
-  private ChromeTrace(RunReport run) {
+  private ChromeTrace(RunData run, JsonGenerator json) {
     this.run = run;
+    this.json = json;
     long first = Long.MAX_VALUE;
-    for (RankReport rank : run.ranks()) {
-      for (Event event : Reports.data(rank).events()) {
-        first = Math.min(first, Clocks.common(run, rank, event.start()));
+    for (RankData rank : run.ranks()) {
+      for (TraceEvent event : rank.events()) {
+        first = Math.min(first, run.commonTime(rank, event.start()));
       }
     }
     this.origin = first;
@@ -48,43 +52,60 @@ public final class ChromeTrace {
 
   /** Saves the trace, whole or not at all. */
   public static void write(RunReport run, Path file) throws IOException {
-    ChromeTrace trace = new ChromeTrace(run);
-    run.ranks().forEach(trace::addRank);
-    long dropped = run.ranks().stream().mapToLong(rank -> Reports.data(rank).droppedEvents()).sum();
-    AtomicFile.write(
-        file,
-        "{\"displayTimeUnit\":\"ms\",\"otherData\":{\"format\":1,\"dropped_events\":%s},\"traceEvents\":[\n%s\n]}\n"
-            .formatted(dropped, trace.events));
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
+      new ChromeTrace(ReportData.of(run), json).writeRun();
+    }
+    AtomicFile.write(file, text + "\n");
   }
 
-  private void addRank(RankReport rank) {
+  private void writeRun() throws IOException {
+    json.writeStartObject();
+    json.writeStringField("displayTimeUnit", "ms");
+    json.writeObjectFieldStart("otherData");
+    json.writeNumberField("format", 1);
+    json.writeNumberField(
+        "dropped_events", run.ranks().stream().mapToLong(RankData::droppedEvents).sum());
+    json.writeEndObject();
+    json.writeArrayFieldStart("traceEvents");
+    for (RankData rank : run.ranks()) {
+      writeRank(rank);
+    }
+    json.writeEndArray();
+    json.writeEndObject();
+  }
+
+  private void writeRank(RankData rank) throws IOException {
     // Viewers keep process 0 for the kernel.
     int process = rank.rank() + 1;
-    long dropped = Reports.data(rank).droppedEvents();
+    long dropped = rank.droppedEvents();
     String note = dropped == 0 ? "" : " (" + dropped + " older events dropped)";
-    name("process_name", process, 0, "rank " + rank.rank() + note);
+    writeName("process_name", process, 0, "rank " + rank.rank() + note);
     Map<String, List<Row>> rows = new HashMap<>();
-    for (Event event :
-        Reports.data(rank).events().stream()
-            .sorted(Comparator.comparingLong(Event::start))
-            .toList()) {
+    for (TraceEvent event :
+        rank.events().stream().sorted(Comparator.comparingLong(TraceEvent::start)).toList()) {
       boolean operation =
-          !event.category().equals(Event.GC) && !event.category().equals(Event.SPILL);
-      long start = Clocks.common(run, rank, event.start()) - origin;
+          !event.category().equals(TraceEvent.GC) && !event.category().equals(TraceEvent.SPILL);
+      long start = run.commonTime(rank, event.start()) - origin;
       long end = start + event.nanos();
       Row row = freeRow(rows, operation ? "operations" : event.category(), process, start);
       row.busyUntil = end;
-      String facts =
-          operation ? "\"sent_bytes\":" + event.sentBytes() + ",\"failed\":" + event.failed() : "";
-      span(process, row, event.category(), event.name(), start, end, facts);
+      startSpan(process, row, event.category(), event.name(), start, end);
+      if (operation) {
+        json.writeNumberField("sent_bytes", event.sentBytes());
+        json.writeBooleanField("failed", event.failed());
+      }
+      endEvent();
       if (event.waitingNanos() > 0) {
         String name = event.lastPeer() < 0 ? "waiting" : "waiting for rank " + event.lastPeer();
-        span(process, row, "wait", name, end - event.waitingNanos(), end, "");
+        startSpan(process, row, "wait", name, end - event.waitingNanos(), end);
+        endEvent();
       }
     }
   }
 
-  private Row freeRow(Map<String, List<Row>> rows, String group, int process, long start) {
+  private Row freeRow(Map<String, List<Row>> rows, String group, int process, long start)
+      throws IOException {
     List<Row> ofGroup = rows.computeIfAbsent(group, unused -> new ArrayList<>());
     for (Row row : ofGroup) {
       if (row.busyUntil <= start) {
@@ -93,45 +114,39 @@ public final class ChromeTrace {
     }
     Row row = new Row(run.rankCount() + ++rowCount);
     ofGroup.add(row);
-    name("thread_name", process, row.id, group);
+    writeName("thread_name", process, row.id, group);
     return row;
   }
 
-  private void name(String what, int process, int thread, String name) {
-    events.add(
-        "{\"ph\":\"M\",\"name\":\"%s\",\"pid\":%s,\"tid\":%s,\"args\":{\"name\":%s}}"
-            .formatted(what, process, thread, quoted(name)));
+  private void writeName(String what, int process, int thread, String name) throws IOException {
+    startEvent("M", what, process, thread);
+    json.writeObjectFieldStart("args");
+    json.writeStringField("name", name);
+    endEvent();
   }
 
-  private void span(
-      int process, Row row, String category, String name, long start, long end, String facts) {
-    events.add(
-        "{\"ph\":\"X\",\"cat\":%s,\"name\":%s,\"pid\":%s,\"tid\":%s,\"ts\":%s,\"dur\":%s,\"args\":{%s}}"
-            .formatted(
-                quoted(category),
-                quoted(name),
-                process,
-                row.id,
-                micros(start),
-                micros(end - start),
-                facts));
+  /** Leaves the span's {@code args} open. */
+  private void startSpan(int process, Row row, String category, String name, long start, long end)
+      throws IOException {
+    startEvent("X", name, process, row.id);
+    json.writeStringField("cat", category);
+    // The format counts microseconds.
+    json.writeNumberField("ts", BigDecimal.valueOf(start, 3));
+    json.writeNumberField("dur", BigDecimal.valueOf(end - start, 3));
+    json.writeObjectFieldStart("args");
   }
 
-  private static String micros(long nanos) {
-    return BigDecimal.valueOf(nanos, 3).toPlainString();
+  private void startEvent(String phase, String name, int process, int thread) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("ph", phase);
+    json.writeStringField("name", name);
+    json.writeNumberField("pid", process);
+    json.writeNumberField("tid", thread);
   }
 
-  // Written out here so that a metrics endpoint can serve the page without a JSON library.
-  private static String quoted(String text) {
-    StringBuilder out = new StringBuilder("\"");
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c < ' ' || c == '"' || c == '\\') {
-        out.append("\\u%04x".formatted((int) c));
-      } else {
-        out.append(c);
-      }
-    }
-    return out.append('"').toString();
+  /** Closes the {@code args} and the event. */
+  private void endEvent() throws IOException {
+    json.writeEndObject();
+    json.writeEndObject();
   }
 }

@@ -1,6 +1,6 @@
 package dev.dovetail.profile.page;
 
-import dev.dovetail.profile.internal.Words;
+import dev.dovetail.profile.internal.text.Wording;
 import java.util.Arrays;
 import java.util.Set;
 
@@ -53,7 +53,7 @@ final class HeatMap {
       html.open("p", "class", "note");
       for (int quarter = 0; quarter <= 4; quarter++) {
         html.element("span", "", "class", "key", "style", colour(most * quarter / 4));
-        html.text(Words.bytes(most * quarter / 4.0));
+        html.text(Wording.bytes(most * quarter / 4.0));
       }
       html.close();
     }
@@ -71,13 +71,13 @@ final class HeatMap {
     long bytes = cells[from][to];
     html.element(
         "td",
-        dense ? "" : Words.bytes((double) bytes),
+        dense ? "" : Wording.bytes((double) bytes),
         "class",
         bytes > 0.6 * most ? "dark" : "",
         "style",
         colour(bytes),
         "title",
-        name(from) + " to " + name(to) + ": " + Words.count(bytes, "byte"));
+        name(from) + " to " + name(to) + ": " + Wording.count(bytes, "byte"));
   }
 
   private String name(int index) {

@@ -1,6 +1,6 @@
 package dev.dovetail.profile.page;
 
-import dev.dovetail.profile.internal.Words;
+import dev.dovetail.profile.internal.text.Wording;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -58,7 +58,7 @@ final class Html {
         case '"' -> out.append("&quot;");
         default -> {
           if (c != '\n' && Character.isISOControl(c)) {
-            out.append(Words.printable(String.valueOf(c)));
+            out.append(Wording.printable(String.valueOf(c)));
           } else {
             out.append(c);
           }

@@ -2,9 +2,9 @@ package dev.dovetail.profile.page;
 
 import static dev.dovetail.profile.page.Html.pixels;
 
-import dev.dovetail.profile.internal.Activity;
-import dev.dovetail.profile.internal.Activity.Track;
-import dev.dovetail.profile.internal.Words;
+import dev.dovetail.profile.internal.text.Wording;
+import dev.dovetail.profile.internal.trace.Activity;
+import dev.dovetail.profile.internal.trace.Activity.Track;
 import dev.dovetail.profile.page.TimeAxis.Lane;
 import java.util.Comparator;
 import java.util.List;
@@ -33,8 +33,8 @@ final class MemoryChart {
         "The dark line is rank %s, which came nearest to its limit: %s of %s%s. Memory that is only reserved is left out."
             .formatted(
                 fullest.report().rank(),
-                Words.bytes((double) peak(fullest)),
-                Words.bytes((double) limit),
+                Wording.bytes((double) peak(fullest)),
+                Wording.bytes((double) limit),
                 nearLimit ? " (dashed)" : ""),
         "class",
         "note");
@@ -43,7 +43,7 @@ final class MemoryChart {
     for (int half = 0; half <= 2; half++) {
       double y = y(ceiling / 2 * half, ceiling);
       html.line("axis", TimeAxis.LEFT, y, right, y);
-      html.label(Words.bytes(ceiling / 2.0 * half), TimeAxis.LEFT - 8, y + 4, "end");
+      html.label(Wording.bytes(ceiling / 2.0 * half), TimeAxis.LEFT - 8, y + 4, "end");
     }
     if (nearLimit) {
       html.line("limit", TimeAxis.LEFT, y(limit, ceiling), right, y(limit, ceiling));

@@ -2,15 +2,15 @@ package dev.dovetail.profile.page;
 
 import dev.dovetail.profile.Finding;
 import dev.dovetail.profile.OperationProfile;
-import dev.dovetail.profile.internal.RunText;
-import dev.dovetail.profile.internal.Words;
+import dev.dovetail.profile.internal.text.Wording;
+import dev.dovetail.profile.internal.trace.RunData;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Folded operations, longest first, each of which opens to show its own figures. */
+/** Operations by name, longest first, each of which opens to show its own figures. */
 final class OperationList {
   private static final int MOST_RANK_ROWS = 8;
 
@@ -22,10 +22,12 @@ final class OperationList {
   static void draw(Html html, List<OperationProfile> operations, boolean withWindow) {
     int cells = 0;
     boolean first = !withWindow;
-    for (OperationProfile operation : RunText.longestFirst(operations)) {
+    Comparator<OperationProfile> longestFirst =
+        Comparator.comparingDouble(OperationProfile::slowestSeconds).reversed();
+    for (OperationProfile operation : operations.stream().sorted(longestFirst).toList()) {
       List<Finding> findings = operation.findings();
       long[][] traffic = operation.trafficBytes();
-      long bytes = RunText.total(traffic);
+      long bytes = RunData.total(traffic);
       html.open("details", "class", "operation", first ? "open" : "data-closed", "");
       first = false;
       html.open("summary")
@@ -34,11 +36,11 @@ final class OperationList {
       html.text(
           ": %s, %s, %s "
               .formatted(
-                  Words.count(operation.calls(), "call"),
-                  Words.seconds(RunText.slowestSeconds(operation)),
-                  Words.bytes((double) bytes)));
+                  Wording.count(operation.calls(), "call"),
+                  Wording.seconds(operation.slowestSeconds()),
+                  Wording.bytes((double) bytes)));
       if (operation.failures() > 0) {
-        html.element("span", Words.number(operation.failures()) + " failed ", "class", "bad");
+        html.element("span", Wording.number(operation.failures()) + " failed ", "class", "bad");
       }
       findings.stream()
           .limit(1)
@@ -83,12 +85,12 @@ final class OperationList {
                 rows.add(
                     List.of(
                         rank.toString(),
-                        Words.seconds(late[rank]),
-                        Words.seconds(seconds[rank]),
-                        Words.seconds(waiting[rank]))));
+                        Wording.seconds(late[rank]),
+                        Wording.seconds(seconds[rank]),
+                        Wording.seconds(waiting[rank]))));
     html.open("div").element("h3", all ? "By rank" : "The ranks that began latest").table(rows);
     html.element(
-        "p", "Longest call: " + Words.seconds(operation.longestSeconds()), "class", "note");
+        "p", "Longest call: " + Wording.seconds(operation.longestSeconds()), "class", "note");
     html.close();
   }
 
@@ -100,7 +102,7 @@ final class OperationList {
           List.of(
               Integer.toString(partition.partition()),
               Integer.toString(partition.rank()),
-              Words.bytes((double) partition.bytes())));
+              Wording.bytes((double) partition.bytes())));
     }
     if (rows.size() > 1) {
       html.open("div").element("h3", "Largest partitions").table(rows).close();
@@ -110,7 +112,7 @@ final class OperationList {
   private static void patterns(Html html, OperationProfile operation) {
     html.open("div").element("h3", "Patterns");
     operation.patterns().forEach(pattern -> html.element("p", pattern));
-    html.element("p", Words.percent(operation.sparsity()) + " of the pairs exchanged nothing");
+    html.element("p", Wording.percent(operation.sparsity()) + " of the pairs exchanged nothing");
     html.close();
   }
 }

@@ -1,9 +1,9 @@
 package dev.dovetail.profile.page;
 
 import dev.dovetail.profile.RunReport;
-import dev.dovetail.profile.internal.AtomicFile;
-import dev.dovetail.profile.internal.RunText;
-import dev.dovetail.profile.internal.Words;
+import dev.dovetail.profile.internal.format.AtomicFile;
+import dev.dovetail.profile.internal.text.Wording;
+import dev.dovetail.profile.internal.trace.RunData;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -37,7 +37,8 @@ public final class RunIndex {
             .max()
             .orElse(0);
     Html html = new Html("Dovetail profile");
-    html.element("p", Words.count(runs.size(), "run") + ", " + failed + " failed", "class", "note");
+    html.element(
+        "p", Wording.count(runs.size(), "run") + ", " + failed + " failed", "class", "note");
     html.open("div", "class", "scroll").open("table", "id", "runs").open("tr");
     html.element("th", "run").element("th", "input", "class", "text");
     List.of("ranks", "time", "", "payload", "latest rank", "peak memory", "spilled")
@@ -63,16 +64,15 @@ public final class RunIndex {
     html.open("td").element("a", "run " + number, "href", link(run.page())).close();
     html.element("td", run.label(), "class", "text");
     html.element("td", Integer.toString(report.rankCount()));
-    html.element("td", Words.seconds(report.seconds())).open("td", "class", "text");
+    html.element("td", Wording.seconds(report.seconds())).open("td", "class", "text");
     long width = longest == 0 ? 0 : Math.round(BAR_PIXELS * report.seconds() / longest);
     html.element("span", "", "class", "bar", "style", "width:" + width + "px").close();
-    html.element("td", Words.bytes((double) RunText.total(report.trafficBytes())));
-    html.element("td", Words.seconds(Arrays.stream(report.lateSeconds()).max().orElse(0)));
+    html.element("td", Wording.bytes((double) RunData.total(report.trafficBytes())));
+    html.element("td", Wording.seconds(Arrays.stream(report.lateSeconds()).max().orElse(0)));
     long peak = report.ranks().stream().mapToLong(r -> r.memory().peakBytes()).max().orElse(0);
     long spilled = report.ranks().stream().mapToLong(r -> r.memory().spilledBytes()).sum();
-    html.element("td", Words.bytes((double) peak)).element("td", Words.bytes((double) spilled));
-    String headline = RunText.headline(report).replaceFirst("^none, ", "no verdict, ");
-    html.element("td", status + RunPage.sentence(headline), "class", style);
+    html.element("td", Wording.bytes((double) peak)).element("td", Wording.bytes((double) spilled));
+    html.element("td", status + RunPage.headline(report), "class", style);
   }
 
   private static boolean failed(Entry run) {

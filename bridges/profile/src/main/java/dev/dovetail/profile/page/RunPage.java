@@ -4,10 +4,12 @@ import dev.dovetail.profile.Finding;
 import dev.dovetail.profile.OperationProfile;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
-import dev.dovetail.profile.internal.AtomicFile;
-import dev.dovetail.profile.internal.FlightLineUp;
-import dev.dovetail.profile.internal.RunText;
-import dev.dovetail.profile.internal.Words;
+import dev.dovetail.profile.internal.flight.FlightComparison;
+import dev.dovetail.profile.internal.format.AtomicFile;
+import dev.dovetail.profile.internal.text.RunText;
+import dev.dovetail.profile.internal.text.Wording;
+import dev.dovetail.profile.internal.trace.RunData;
+import dev.dovetail.profile.internal.view.ReportData;
 import dev.dovetail.stats.internal.Catalogue;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -34,8 +36,9 @@ public final class RunPage {
 
   /** Returns the page. The title and all names in the run are shown as text. */
   public static String html(RunReport run, String title) {
-    Html html = new Html(title).element("p", RunText.summary(run), "class", "note");
-    verdict(html, run);
+    RunData data = ReportData.of(run);
+    Html html = new Html(title).element("p", RunText.summary(data), "class", "note");
+    verdict(html, run, data);
     if (run.ranks().isEmpty()) {
       return html.finish();
     }
@@ -44,12 +47,12 @@ public final class RunPage {
             .limit(MOST_OPEN_FINDINGS)
             .map(Finding::rank)
             .collect(Collectors.toSet());
-    traffic(html, run, blamed);
-    TimeAxis axis = new TimeAxis(run);
+    traffic(html, run, data, blamed);
+    TimeAxis axis = new TimeAxis(data);
     if (!axis.lanes().isEmpty()) {
       html.open("section", "id", "timeline").element("h2", "Timeline");
       TimelineChart.draw(html, axis, blamed);
-      withoutLane(html, run, axis);
+      noteUndrawnRanks(html, run, axis);
       html.close().open("section", "id", "memory").element("h2", "Memory in use");
       MemoryChart.draw(html, axis);
       html.close();
@@ -78,27 +81,27 @@ public final class RunPage {
     return html.element("pre", run.flightReport()).finish();
   }
 
-  private static void verdict(Html html, RunReport run) {
+  private static void verdict(Html html, RunReport run, RunData data) {
     List<Finding> findings = run.findings();
     boolean failed = run.error().isPresent();
-    String mood = failed ? " failed" : findings.isEmpty() ? "" : " slow";
-    html.open("section", "id", "verdict", "class", "verdict" + mood);
+    String style = failed ? " failed" : findings.isEmpty() ? "" : " slow";
+    html.open("section", "id", "verdict", "class", "verdict" + style);
     if (failed || findings.isEmpty()) {
-      String headline = RunText.headline(run).replaceFirst("^none, ", "no verdict, ");
-      html.element("p", sentence(headline), "class", "headline");
+      html.element("p", headline(run), "class", "headline");
     }
     if (failed) {
-      List<String> divergence = FlightLineUp.divergence(run);
+      List<String> divergence = FlightComparison.divergence(data);
       if (!divergence.isEmpty()) {
         html.element("pre", String.join("\n", divergence));
       }
     } else if (!run.missingRanks().isEmpty() && !findings.isEmpty()) {
       html.element(
-          "p", "There is no report of " + Words.ranks(run.missingRanks()) + ".", "class", "note");
+          "p", "There is no report of " + Wording.ranks(run.missingRanks()) + ".", "class", "note");
     }
     for (int i = 0; i < findings.size(); i++) {
       if (i == MOST_OPEN_FINDINGS) {
-        html.open("details").element("summary", Words.count(findings.size() - i, "lesser finding"));
+        html.open("details")
+            .element("summary", Wording.count(findings.size() - i, "lesser finding"));
       }
       Finding finding = findings.get(i);
       html.open("div", "class", "finding").open("p", "class", i == 0 && !failed ? "headline" : "");
@@ -112,42 +115,42 @@ public final class RunPage {
     html.close();
   }
 
-  /** A rank that never came may be the very one that the others waited for. */
-  private static void withoutLane(Html html, RunReport run, TimeAxis axis) {
+  /** A rank without a lane may be the one that the others waited for. */
+  private static void noteUndrawnRanks(Html html, RunReport run, TimeAxis axis) {
     Set<Integer> drawn =
         axis.lanes().stream().map(lane -> lane.report().rank()).collect(Collectors.toSet());
     List<Integer> others =
         IntStream.range(0, run.rankCount()).filter(rank -> !drawn.contains(rank)).boxed().toList();
     if (!others.isEmpty()) {
       String why = ", which began no operation in this window or left no report.";
-      html.element("p", "Not drawn: " + Words.ranks(others) + why, "class", "note");
+      html.element("p", "Not drawn: " + Wording.ranks(others) + why, "class", "note");
     }
   }
 
-  private static void traffic(Html html, RunReport run, Set<Integer> blamed) {
+  private static void traffic(Html html, RunReport run, RunData data, Set<Integer> blamed) {
     html.open("div", "class", "columns");
     html.section("traffic", "Traffic", "Rows send, columns receive. The diagonal stayed local.");
     new HeatMap(run.trafficBytes()).draw(html, blamed);
     double error = run.clockErrorSeconds();
-    String within = error == 0 ? "" : ", to within " + Words.seconds(error) + " a call";
+    String within = error == 0 ? "" : ", to within " + Wording.seconds(error) + " a call";
     html.close().section("ranks", "Ranks", "Late: began after the first rank" + within + ".");
     if (run.ranks().size() > MOST_OPEN_RANKS) {
-      html.element("h3", "The " + MOST_OPEN_RANKS + " that began latest").table(latestRanks(run));
+      html.element("h3", "The " + MOST_OPEN_RANKS + " that began latest").table(latestRanks(data));
       html.open("details").element("summary", "All " + run.ranks().size() + " ranks");
-      allRanks(html, run);
+      allRanks(html, data);
       html.close();
     } else {
-      allRanks(html, run);
+      allRanks(html, data);
     }
     html.close().close();
   }
 
-  private static void allRanks(Html html, RunReport run) {
+  private static void allRanks(Html html, RunData run) {
     html.table(RunText.rankTable(run)).element("p", RunText.MEMORY_NOTE, "class", "note");
   }
 
   /** Returns the first columns of the ranks' table, for the ranks that began latest. */
-  private static List<List<String>> latestRanks(RunReport run) {
+  private static List<List<String>> latestRanks(RunData run) {
     List<List<String>> table = RunText.rankTable(run);
     double[] late = run.lateSeconds();
     Stream<List<String>> latest =
@@ -181,6 +184,10 @@ public final class RunPage {
 
   private static long powerOfTwo(long atLeast) {
     return atLeast <= 1 ? 1 : Long.highestOneBit(atLeast - 1) * 2;
+  }
+
+  static String headline(RunReport run) {
+    return sentence(run.headline().replaceFirst("^none, ", "no verdict, "));
   }
 
   static String sentence(String text) {

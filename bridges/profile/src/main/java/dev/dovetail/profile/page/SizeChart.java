@@ -1,6 +1,6 @@
 package dev.dovetail.profile.page;
 
-import dev.dovetail.profile.internal.Words;
+import dev.dovetail.profile.internal.text.Wording;
 import java.util.Collections;
 import java.util.Map;
 import java.util.SortedMap;
@@ -22,9 +22,9 @@ final class SizeChart {
       long bound = bucket.getKey();
       long count = bucket.getValue();
       long width = (long) Math.ceil((double) BAR_PIXELS * count / most);
-      String from = bound == 1 ? "0 B" : "> " + Words.bytes(bound / 2.0);
-      html.open("tr").element("td", from + " to " + Words.bytes((double) bound));
-      html.element("td", Words.number(count)).open("td", "class", "text");
+      String from = bound == 1 ? "0 B" : "> " + Wording.bytes(bound / 2.0);
+      html.open("tr").element("td", from + " to " + Wording.bytes((double) bound));
+      html.element("td", Wording.number(count)).open("td", "class", "text");
       html.element("span", "", "class", "bar", "style", "width:" + width + "px").close().close();
     }
     html.close().close();

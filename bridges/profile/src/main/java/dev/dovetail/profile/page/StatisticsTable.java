@@ -1,12 +1,13 @@
 package dev.dovetail.profile.page;
 
 import dev.dovetail.profile.RankReport;
-import dev.dovetail.profile.internal.Words;
+import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.stats.Kind;
 import dev.dovetail.stats.Metric;
 import dev.dovetail.stats.Summary;
-import dev.dovetail.stats.internal.Aggregation;
 import dev.dovetail.stats.internal.Quantities;
+import dev.dovetail.stats.internal.schema.Aggregation;
+import dev.dovetail.stats.internal.schema.MetricSpec;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,7 +17,11 @@ import java.util.TreeMap;
 
 /** The window's statistics, with how each is spread over the ranks. */
 final class StatisticsTable {
-  private record Share(int rank, Summary summary) {}
+  private record Share(int rank, Summary summary) {
+    BigInteger figure(Aggregation aggregation) {
+      return aggregation.figure(summary.wideSum(), summary.max());
+    }
+  }
 
   private StatisticsTable() {}
 
@@ -54,16 +59,17 @@ final class StatisticsTable {
       return;
     }
     long largest = byRank.stream().mapToLong(share -> share.summary().max()).max().orElse(0);
-    Aggregation aggregation = Aggregation.of(metric);
+    MetricSpec spec = MetricSpec.of(metric.name(), metric.kind(), metric.unit());
+    Aggregation aggregation = Aggregation.of(spec);
     boolean addsUp = aggregation == Aggregation.ADDITIVE && metric.kind() != Kind.GAUGE;
-    byRank.sort(Comparator.comparing(share -> aggregation.figure(share.summary())));
+    byRank.sort(Comparator.comparing(share -> share.figure(aggregation)));
     html.open("tr").element("td", metric.name(), "class", "text", "title", metric.help());
     html.element("td", addsUp ? Quantities.of(metric.unit(), total) : "");
-    html.element("td", distribution ? Words.number(count) : "");
+    html.element("td", distribution ? Wording.number(count) : "");
     html.element("td", distribution ? Quantities.of(metric.unit(), largest) : "");
     for (int index : List.of(0, (byRank.size() - 1) / 2, byRank.size() - 1)) {
       Share share = byRank.get(index);
-      html.open("td").text(Quantities.of(metric.unit(), aggregation.figure(share.summary())));
+      html.open("td").text(Quantities.of(metric.unit(), share.figure(aggregation)));
       html.element("span", " (" + share.rank() + ")", "class", "note").close();
     }
     html.close();

@@ -1,11 +1,10 @@
 package dev.dovetail.profile.page;
 
-import dev.dovetail.profile.RankReport;
-import dev.dovetail.profile.RunReport;
-import dev.dovetail.profile.internal.Activity;
-import dev.dovetail.profile.internal.Activity.Track;
-import dev.dovetail.profile.internal.Reports;
-import dev.dovetail.profile.internal.Words;
+import dev.dovetail.profile.internal.text.Wording;
+import dev.dovetail.profile.internal.trace.Activity;
+import dev.dovetail.profile.internal.trace.Activity.Track;
+import dev.dovetail.profile.internal.trace.RankData;
+import dev.dovetail.profile.internal.trace.RunData;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,7 +15,7 @@ final class TimeAxis {
   static final int PLOT = WIDTH - LEFT - 28;
 
   /** A rank's activity, and where its first slice starts on the common clock. */
-  record Lane(RankReport report, Activity activity, long origin) {
+  record Lane(RankData report, Activity activity, long origin) {
     long start(int slice) {
       return origin + slice * activity.sliceNanos();
     }
@@ -26,11 +25,11 @@ final class TimeAxis {
   private final long from;
   private final long nanos;
 
-  TimeAxis(RunReport run) {
-    for (RankReport rank : run.ranks()) {
-      Activity activity = Reports.data(rank).profile().activity();
+  TimeAxis(RunData run) {
+    for (RankData rank : run.ranks()) {
+      Activity activity = rank.profile().activity();
       if (activity != null) {
-        lanes.add(new Lane(rank, activity, Clocks.common(run, rank, activity.origin())));
+        lanes.add(new Lane(rank, activity, run.commonTime(rank, activity.origin())));
       }
     }
     from = lanes.stream().mapToLong(Lane::origin).min().orElse(0);
@@ -64,7 +63,7 @@ final class TimeAxis {
     for (int i = 0; i * step <= nanos; i++) {
       double x = LEFT + PLOT * (i * step / nanos);
       html.line("axis", x, bottom, x, bottom + 5);
-      html.label(Words.nanos(i * step), x, bottom + 17, "middle");
+      html.label(Wording.nanos(i * step), x, bottom + 17, "middle");
     }
   }
 }

@@ -2,9 +2,9 @@ package dev.dovetail.profile.page;
 
 import static dev.dovetail.profile.page.Html.pixels;
 
-import dev.dovetail.profile.internal.Activity;
-import dev.dovetail.profile.internal.Activity.Track;
-import dev.dovetail.profile.internal.Words;
+import dev.dovetail.profile.internal.text.Wording;
+import dev.dovetail.profile.internal.trace.Activity;
+import dev.dovetail.profile.internal.trace.Activity.Track;
 import dev.dovetail.profile.page.TimeAxis.Lane;
 import java.util.List;
 import java.util.Locale;
@@ -116,7 +116,7 @@ final class TimelineChart {
       for (int slice = 0; slice < Activity.SLICES; slice++) {
         nanos += lane.activity().get(track, slice);
       }
-      text.append(", ").append(name(track)).append(' ').append(Words.nanos((double) nanos));
+      text.append(", ").append(name(track)).append(' ').append(Wording.nanos((double) nanos));
     }
     return text.toString();
   }

@@ -1,17 +1,18 @@
 package dev.dovetail.profile.page;
 
-import static dev.dovetail.profile.internal.OperationTrace.BEGAN_AT;
-import static dev.dovetail.profile.internal.OperationTrace.FINISH_ARRIVED_AT;
-import static dev.dovetail.profile.internal.OperationTrace.FINISH_CALLED_AT;
-import static dev.dovetail.profile.internal.OperationTrace.RECEIVED_BYTES;
-import static dev.dovetail.profile.internal.OperationTrace.SENT_BYTES;
+import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.BEGAN_AT;
+import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.FINISH_ARRIVED_AT;
+import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.FINISH_CALLED_AT;
+import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.RECEIVED_BYTES;
+import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.SENT_BYTES;
 
 import dev.dovetail.buffer.MemoryUsage;
+import dev.dovetail.engine.internal.event.OperationKind;
+import dev.dovetail.engine.internal.telemetry.profiler.Flight;
+import dev.dovetail.engine.internal.telemetry.profiler.OperationTrace;
+import dev.dovetail.engine.internal.telemetry.profiler.Profiler;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
-import dev.dovetail.profile.internal.OperationKind;
-import dev.dovetail.profile.internal.OperationTrace;
-import dev.dovetail.profile.internal.Profiler;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.Unit;
 import java.util.function.ObjIntConsumer;
@@ -64,7 +65,7 @@ final class MadeUpRun {
     profiler.tick(zero);
     for (int call = 0; call < calls; call++) {
       long start = zero + call * PERIOD;
-      OperationTrace trace = new OperationTrace(name, OperationKind.SHUFFLE, ranks, 0, ranks);
+      OperationTrace trace = new OperationTrace(name, OperationKind.SHUFFLE, 0, ranks);
       for (int peer = 0; peer < ranks; peer++) {
         long began = start + (peer == 1 ? 250 : 50) * MS;
         trace.set(peer, BEGAN_AT, began);
@@ -73,16 +74,16 @@ final class MadeUpRun {
         trace.set(peer, SENT_BYTES, bytes(rank, peer));
         trace.set(peer, RECEIVED_BYTES, bytes(peer, rank));
       }
-      trace.attachment = profiler.opening(name, trace.kind());
-      profiler.opened(trace);
+      profiler.recordCallSite(name);
+      Flight flight = profiler.opened(trace);
       for (int peer = 0; peer < ranks; peer++) {
-        profiler.sent(trace, peer, peer, bytes(rank, peer));
+        profiler.sent(flight, peer, bytes(rank, peer));
         used[0] = (long) peer * bytes(0, rank);
         profiler.tick(trace.get(rank, BEGAN_AT) + peer * 140L * MS / ranks);
       }
-      profiler.partition(trace, rank, used[0]);
+      profiler.partition(flight, rank, used[0]);
       trace.end(start + PERIOD, null);
-      profiler.ended(trace);
+      profiler.ended(flight);
     }
     return profiler.report(0, 1, null);
   }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.dovetail.engine.internal.connect.Mesh;
-import dev.dovetail.engine.internal.connect.MeshRequest;
+import dev.dovetail.engine.internal.channel.JoinRequest;
+import dev.dovetail.engine.internal.channel.tcp.TcpMesh;
 import dev.dovetail.rendezvous.Rendezvous;
 import dev.dovetail.testing.RedisServer;
 import java.io.IOException;
@@ -50,12 +50,12 @@ class RedisRendezvousTest {
   @Test
   void twoJobsShareAServerAndLeaveOnlyTheKeysOfOthers() throws Exception {
     server.call("SET", "dovetail:third:0", "not ours");
-    List<Future<Mesh>> ranks = new ArrayList<>();
+    List<Future<TcpMesh>> ranks = new ArrayList<>();
     for (int rank = 0; rank < 3; rank++) {
       ranks.add(start(redis, "first", rank, 3, PATIENCE));
       ranks.add(start(redis, "second", rank, 3, PATIENCE));
     }
-    for (Future<Mesh> rank : ranks) {
+    for (Future<TcpMesh> rank : ranks) {
       rank.get().close();
     }
     assertThat(server.call("KEYS", "*")).containsExactly("dovetail:third:0");
@@ -83,7 +83,7 @@ class RedisRendezvousTest {
   void aCrashedRunsKeysAreReplaced() throws Exception {
     server.call("SET", "dovetail:job:0", "left over");
     server.call("RPUSH", "dovetail:job:1", "of another type");
-    Future<Mesh> first = start(redis, "job", 0, 2, PATIENCE);
+    Future<TcpMesh> first = start(redis, "job", 0, 2, PATIENCE);
     start(redis, "job", 1, 2, PATIENCE).get().close();
     first.get().close();
     assertThat(server.call("KEYS", "*")).isEmpty();
@@ -144,7 +144,7 @@ class RedisRendezvousTest {
 
   @Test
   void aServerThatDiesDuringTheStartIsNamed() throws Exception {
-    Future<Mesh> waiting = start(redis, "job", 0, 2, PATIENCE);
+    Future<TcpMesh> waiting = start(redis, "job", 0, 2, PATIENCE);
     await().atMost(PATIENCE).until(() -> !server.call("KEYS", "*").isEmpty());
     server.close();
     assertThatThrownBy(waiting::get)
@@ -184,20 +184,21 @@ class RedisRendezvousTest {
 
   private Throwable failureAt(String uri) throws InterruptedException {
     try {
-      Mesh.connect(request(Rendezvous.of(uri, Map.of()), "job", 0, 2, PATIENCE), () -> {}).close();
+      TcpMesh.connect(request(Rendezvous.of(uri, Map.of()), "job", 0, 2, PATIENCE), () -> {})
+          .close();
     } catch (IOException expected) {
       return expected;
     }
     throw new AssertionError("the start succeeded");
   }
 
-  private Future<Mesh> start(Rendezvous at, String job, int rank, int ranks, Duration timeout) {
-    return threads.submit(() -> Mesh.connect(request(at, job, rank, ranks, timeout), () -> {}));
+  private Future<TcpMesh> start(Rendezvous at, String job, int rank, int ranks, Duration timeout) {
+    return threads.submit(() -> TcpMesh.connect(request(at, job, rank, ranks, timeout), () -> {}));
   }
 
-  private static MeshRequest request(
+  private static JoinRequest request(
       Rendezvous at, String job, int rank, int ranks, Duration timeout) {
-    return new MeshRequest(
+    return new JoinRequest(
         rank, ranks, job, null, at, "127.0.0.1", Optional.empty(), 0, timeout, () -> {});
   }
 }

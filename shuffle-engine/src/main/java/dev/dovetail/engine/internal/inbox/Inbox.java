@@ -23,16 +23,16 @@ public final class Inbox {
   private static final long CONSUMING_NANOS = 250_000_000;
 
   private final Inboxes all;
-  private final boolean keysComeAndGo;
+  private final boolean removesEmptyQueues;
 
   /** Rises with each inbox that the rank opens. */
   final long number;
 
-  private final Lanes lanes = new Lanes();
-  private final ArrayDeque<Lane> takeable = new ArrayDeque<>(2);
+  private final ChunkQueues queues = new ChunkQueues();
+  private final ArrayDeque<ChunkQueue> takeable = new ArrayDeque<>(2);
 
-  /** The lanes that may have chunks in memory, highest key first; null until a spill needs it. */
-  private @Nullable PriorityQueue<Lane> spillable;
+  /** The queues that may have chunks in memory, highest key first; null until a spill needs it. */
+  private @Nullable PriorityQueue<ChunkQueue> spillable;
 
   /** Whether {@link Inboxes} lists it as worth asking to spill. */
   private boolean offered;
@@ -46,10 +46,10 @@ public final class Inbox {
   private boolean consumed;
   private long consumedAt;
 
-  Inbox(Inboxes all, long number, boolean keysComeAndGo) {
+  Inbox(Inboxes all, long number, boolean removesEmptyQueues) {
     this.number = number;
     this.all = all;
-    this.keysComeAndGo = keysComeAndGo;
+    this.removesEmptyQueues = removesEmptyQueues;
   }
 
   /** Takes ownership of a chunk. */
@@ -58,30 +58,30 @@ public final class Inbox {
       payload.release();
       return;
     }
-    Lane lane = lanes.getOrAdd(key);
-    lane.addLast(new Stored(key, source, metadata, payload));
-    lane.totalBytes += payload.size();
+    ChunkQueue queue = queues.getOrAdd(key);
+    queue.addLast(new ReceivedChunk(key, source, metadata, payload));
+    queue.totalBytes += payload.size();
     residentBytes += payload.size();
     chunks++;
-    list(lane);
+    list(queue);
   }
 
   /** Hands over a key's oldest chunk; null if there is none, or it {@link #isBlocked}. */
-  public synchronized @Nullable Stored poll(long key) {
-    Lane lane = lanes.get(key);
-    return lane == null ? null : take(lane);
+  public synchronized @Nullable ReceivedChunk poll(long key) {
+    ChunkQueue queue = queues.get(key);
+    return queue == null ? null : take(queue);
   }
 
   /** As {@link #poll}, but also null if that chunk is on disk. */
-  public synchronized @Nullable Stored pollInMemory(long key) {
-    Lane lane = lanes.get(key);
-    return lane == null || !lane.isAllResident() ? null : take(lane);
+  public synchronized @Nullable ReceivedChunk pollInMemory(long key) {
+    ChunkQueue queue = queues.get(key);
+    return queue == null || !queue.isAllResident() ? null : take(queue);
   }
 
   /** Hands over the oldest chunk of some key, for a consumer that takes them as they come. */
-  public synchronized @Nullable Stored pollAny(long now) {
-    for (Lane lane; (lane = takeable.peekFirst()) != null; ) {
-      Stored chunk = take(lane);
+  public synchronized @Nullable ReceivedChunk pollAny(long now) {
+    for (ChunkQueue queue; (queue = takeable.peekFirst()) != null; ) {
+      ReceivedChunk chunk = take(queue);
       if (chunk != null) {
         consumed = true;
         consumedAt = now;
@@ -99,13 +99,13 @@ public final class Inbox {
 
   /** Returns whether a key's oldest chunk is being written to disk just now. */
   public synchronized boolean isBlocked(long key) {
-    Lane lane = lanes.get(key);
-    return lane != null && lane.isBlocked();
+    ChunkQueue queue = queues.get(key);
+    return queue != null && queue.isBlocked();
   }
 
   public synchronized boolean isEmpty(long key) {
-    Lane lane = lanes.get(key);
-    return lane == null || lane.isEmpty();
+    ChunkQueue queue = queues.get(key);
+    return queue == null || queue.isEmpty();
   }
 
   public synchronized boolean isEmpty() {
@@ -122,26 +122,26 @@ public final class Inbox {
   }
 
   /** Takes back a chunk that could not be delivered, as the oldest of its key. */
-  public synchronized void putBack(Stored chunk) {
+  public synchronized void putBack(ReceivedChunk chunk) {
     if (closed) {
       all.discard(chunk);
       return;
     }
-    Lane lane = lanes.getOrAdd(chunk.key);
-    lane.addFirst(chunk);
+    ChunkQueue queue = queues.getOrAdd(chunk.key);
+    queue.addFirst(chunk);
     residentBytes += chunk.isOnDisk() ? 0 : chunk.payload().size();
     chunks++;
-    list(lane);
+    list(queue);
   }
 
   /** If all chunks are in memory, keeps them there and returns true. */
   public synchronized boolean pin() {
-    pinned = lanes.toList().stream().allMatch(Lane::isAllResident);
+    pinned = queues.toList().stream().allMatch(ChunkQueue::isAllResident);
     return pinned;
   }
 
   public synchronized void sizes(Sizes visitor) {
-    lanes.forEach(lane -> visitor.of(lane.key, lane.totalBytes));
+    queues.forEach(queue -> visitor.of(queue.key, queue.totalBytes));
   }
 
   /** Releases every chunk, now and as they come. */
@@ -163,14 +163,14 @@ public final class Inbox {
       closedBy = why;
       closed = true;
       if (chunks > 0) {
-        for (Lane lane : lanes.toList()) {
-          lane.spilling = false;
-          for (Stored chunk; (chunk = lane.poll()) != null; ) {
+        for (ChunkQueue queue : queues.toList()) {
+          queue.spilling = false;
+          for (ReceivedChunk chunk; (chunk = queue.poll()) != null; ) {
             all.discard(chunk);
           }
         }
       }
-      lanes.clear();
+      queues.clear();
       takeable.clear();
       spillable = null;
       chunks = residentBytes = 0;
@@ -191,96 +191,96 @@ public final class Inbox {
     }
     long freed = 0;
     while (freed < bytesWanted) {
-      Lane lane;
-      Stored chunk;
+      ChunkQueue queue;
+      ReceivedChunk chunk;
       synchronized (this) {
-        lane = nextToSpill();
-        chunk = lane == null ? null : lane.pollResident();
-        if (lane == null || chunk == null) {
+        queue = nextToSpill();
+        chunk = queue == null ? null : queue.pollResident();
+        if (queue == null || chunk == null) {
           offered = false;
           all.withdraw(this);
           break;
         }
         residentBytes -= chunk.payload().size();
-        spilling = lane.spilling = true;
+        spilling = queue.spilling = true;
       }
-      freed += spill(lane, chunk, trigger);
+      freed += spill(queue, chunk, trigger);
     }
     return freed;
   }
 
-  private long spill(Lane lane, Stored chunk, Trigger trigger) throws IOException {
+  private long spill(ChunkQueue queue, ReceivedChunk chunk, Trigger trigger) throws IOException {
     Block payload = chunk.payload();
     long charge = payload.charge();
-    Stored outcome = chunk;
+    ReceivedChunk outcome = chunk;
     try {
       long position = all.memory.store().write(chunk.source, chunk.metadata, payload, trigger);
-      outcome = new Stored(lane.key, position);
+      outcome = new ReceivedChunk(queue.key, position);
       payload.release();
       return charge;
     } finally {
-      endSpill(lane, outcome);
+      endSpill(queue, outcome);
       all.driver.wake();
     }
   }
 
-  private @Nullable Lane nextToSpill() {
+  private @Nullable ChunkQueue nextToSpill() {
     if (closed || pinned) {
       return null;
     }
-    PriorityQueue<Lane> queue = spillable;
-    if (queue == null) {
-      queue = spillable = new PriorityQueue<>((a, b) -> Long.compare(b.key, a.key));
-      for (Lane lane : lanes.toList()) {
-        lane.spillable = true;
-        queue.add(lane);
+    PriorityQueue<ChunkQueue> byKey = spillable;
+    if (byKey == null) {
+      byKey = spillable = new PriorityQueue<>((a, b) -> Long.compare(b.key, a.key));
+      for (ChunkQueue queue : queues.toList()) {
+        queue.spillable = true;
+        byKey.add(queue);
       }
     }
-    while (!queue.isEmpty() && !queue.element().hasResident()) {
-      queue.remove().spillable = false;
+    while (!byKey.isEmpty() && !byKey.element().hasResident()) {
+      byKey.remove().spillable = false;
     }
-    return queue.peek();
+    return byKey.peek();
   }
 
-  private synchronized void endSpill(Lane lane, Stored outcome) {
-    spilling = lane.spilling = false;
+  private synchronized void endSpill(ChunkQueue queue, ReceivedChunk outcome) {
+    spilling = queue.spilling = false;
     if (closed) {
       all.discard(outcome);
       return;
     }
     if (outcome.isOnDisk()) {
-      lane.addSpilled(outcome.diskPosition);
+      queue.addSpilled(outcome.diskPosition);
     } else {
-      lane.addFirst(outcome);
+      queue.addFirst(outcome);
       residentBytes += outcome.payload().size();
     }
-    list(lane);
+    list(queue);
   }
 
-  private @Nullable Stored take(Lane lane) {
-    Stored chunk = lane.poll();
+  private @Nullable ReceivedChunk take(ChunkQueue queue) {
+    ReceivedChunk chunk = queue.poll();
     if (chunk != null) {
       chunks--;
       residentBytes -= chunk.isOnDisk() ? 0 : chunk.payload().size();
-      if (keysComeAndGo && lane.isEmpty()) {
-        lanes.remove(lane);
-        if (spillable != null && spillable.size() > 2 * lanes.size()) {
-          spillable = null; // it holds mostly removed lanes, and the next spill builds it anew
+      if (removesEmptyQueues && queue.isEmpty()) {
+        queues.remove(queue);
+        if (spillable != null && spillable.size() > 2 * queues.size()) {
+          spillable = null; // it holds mostly removed queues, and the next spill builds it anew
         }
       }
     }
     return chunk;
   }
 
-  private void list(Lane lane) {
-    if (!lane.listed && !keysComeAndGo) {
-      lane.listed = true;
-      takeable.addLast(lane);
+  private void list(ChunkQueue queue) {
+    if (!queue.listed && !removesEmptyQueues) {
+      queue.listed = true;
+      takeable.addLast(queue);
     }
-    if (lane.hasResident()) {
-      if (spillable != null && !lane.spillable) {
-        lane.spillable = true;
-        spillable.add(lane);
+    if (queue.hasResident()) {
+      if (spillable != null && !queue.spillable) {
+        queue.spillable = true;
+        spillable.add(queue);
       }
       if (!offered) {
         offered = true;

@@ -5,13 +5,13 @@ import dev.dovetail.buffer.internal.Memory;
 import dev.dovetail.buffer.internal.SpillHeader;
 import dev.dovetail.buffer.internal.Tier;
 import dev.dovetail.buffer.internal.Trigger;
-import dev.dovetail.engine.internal.loop.Driver;
-import dev.dovetail.engine.internal.transport.Budget;
-import dev.dovetail.engine.internal.transport.Surroundings;
-import dev.dovetail.engine.internal.transport.TrafficMeters.Cause;
+import dev.dovetail.engine.internal.channel.credit.Budget;
+import dev.dovetail.engine.internal.event.BlockCause;
+import dev.dovetail.engine.internal.event.EngineListener;
+import dev.dovetail.engine.internal.loop.LoopClock;
+import dev.dovetail.engine.internal.loop.LoopDriver;
 import dev.dovetail.profile.Failure;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,9 +22,10 @@ import org.jspecify.annotations.Nullable;
 /** A rank's open inboxes: the way to disk and back, and what a reset reclaims. Any thread. */
 public final class Inboxes {
   final Memory memory;
-  final Driver driver;
+  final LoopDriver driver;
 
-  private final Surroundings rank;
+  private final LoopClock clock;
+  private final EngineListener listener;
   private final Set<Inbox> open = new LinkedHashSet<>();
 
   /** Those that may have chunks in memory, so that a spill passes over none that has none. */
@@ -33,15 +34,16 @@ public final class Inboxes {
 
   private long opened;
 
-  public Inboxes(Surroundings rank, Driver driver) {
-    this.rank = rank;
-    this.memory = rank.memory;
+  public Inboxes(Memory memory, LoopDriver driver, LoopClock clock, EngineListener listener) {
+    this.clock = clock;
+    this.listener = listener;
+    this.memory = memory;
     this.driver = driver;
   }
 
-  /** Opens an inbox; if keys come and go, it forgets each when its last chunk is taken. */
-  public synchronized Inbox open(boolean keysComeAndGo) {
-    Inbox inbox = new Inbox(this, opened++, keysComeAndGo);
+  /** Opens an inbox; one with unbounded keys must remove each queue as it empties. */
+  public synchronized Inbox open(boolean removesEmptyQueues) {
+    Inbox inbox = new Inbox(this, opened++, removesEmptyQueues);
     open.add(inbox);
     return inbox;
   }
@@ -56,15 +58,12 @@ public final class Inboxes {
   }
 
   /** On the spill thread. The newest operation goes first, since it will be read last. */
-  public long spill(long bytesWanted, Trigger trigger) {
+  public long spill(long bytesWanted, Trigger trigger) throws IOException {
     long freed = 0;
-    try {
-      for (Inbox inbox = null; freed < bytesWanted && (inbox = spillableBefore(inbox)) != null; ) {
-        freed += inbox.spill(bytesWanted - freed, trigger, rank.clock.getAsLong());
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e.getMessage(), e);
+    for (Inbox inbox = null; freed < bytesWanted && (inbox = spillableBefore(inbox)) != null; ) {
+      freed += inbox.spill(bytesWanted - freed, trigger, clock.read());
     }
+
     return freed;
   }
 
@@ -74,14 +73,14 @@ public final class Inboxes {
    *
    * @param check what it throws ends a wait for memory
    */
-  public Stored load(Inbox from, Stored chunk, long timeoutNanos, Runnable check)
+  public ReceivedChunk load(Inbox from, ReceivedChunk chunk, long timeoutNanos, Runnable check)
       throws IOException, InterruptedException {
     if (!chunk.isOnDisk()) {
       return chunk;
     }
     boolean loaded = false;
     try {
-      Stored resident = read(chunk, timeoutNanos, check);
+      ReceivedChunk resident = read(chunk, timeoutNanos, check);
       loaded = true;
       discard(chunk);
       return resident;
@@ -93,7 +92,7 @@ public final class Inboxes {
   }
 
   /** Releases a chunk that was taken out of its inbox. */
-  public void discard(Stored chunk) {
+  public void discard(ReceivedChunk chunk) {
     if (chunk.isOnDisk()) {
       memory.store().discard(chunk.diskPosition);
     } else {
@@ -126,12 +125,12 @@ public final class Inboxes {
     return new ArrayList<>(open);
   }
 
-  private Stored read(Stored chunk, long timeoutNanos, Runnable check)
+  private ReceivedChunk read(ReceivedChunk chunk, long timeoutNanos, Runnable check)
       throws IOException, InterruptedException {
     SpillHeader header = memory.store().header(chunk.diskPosition);
     long charge = Budget.charge(header.payloadSize(), header.metadataLength());
     memory.charge(Tier.EXTRACT, charge, timeoutNanos, check);
-    long began = rank.clock.getAsLong();
+    long began = clock.read();
     Block block = null;
     try {
       block =
@@ -139,7 +138,7 @@ public final class Inboxes {
               header.payloadSize(), Budget.extra(header.payloadSize(), header.metadataLength()));
       byte[] metadata = new byte[header.metadataLength()];
       memory.store().read(chunk.diskPosition, header, metadata, block);
-      return new Stored(chunk.key, header.source(), metadata, block);
+      return new ReceivedChunk(chunk.key, header.source(), metadata, block);
     } catch (IOException | RuntimeException | Error e) {
       if (block == null) {
         memory.credit(charge);
@@ -148,7 +147,7 @@ public final class Inboxes {
       }
       throw e;
     } finally {
-      rank.meters.waited(rank.rank, Cause.DISK, rank.clock.getAsLong() - began);
+      listener.threadBlocked(BlockCause.DISK, clock.read() - began);
     }
   }
 }

@@ -9,11 +9,11 @@ import java.util.concurrent.Executor;
  */
 public final class Tasks implements Executor {
   private final ConcurrentLinkedQueue<Runnable> queue = new ConcurrentLinkedQueue<>();
-  private final Driver driver;
+  private final LoopDriver driver;
   private volatile boolean ended;
   private volatile boolean urgent;
 
-  public Tasks(Driver driver) {
+  public Tasks(LoopDriver driver) {
     this.driver = driver;
   }
 
@@ -51,7 +51,7 @@ public final class Tasks implements Executor {
     return count;
   }
 
-  /** The loop's last act. */
+  /** Called as the loop ends. */
   public synchronized void end() {
     ended = true;
     run();

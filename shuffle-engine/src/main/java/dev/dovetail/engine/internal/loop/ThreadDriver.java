@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *       that shuffles in a loop will be back. It steps in at once if work is under way.
  * </ol>
  */
-public final class ThreadDriver implements Driver {
+public final class ThreadDriver implements LoopDriver {
   private static final long STANDBY_NANOS = 1_000_000;
 
   /**
@@ -32,7 +32,7 @@ public final class ThreadDriver implements Driver {
   private static final long LOST_SLICE_NANOS = 2_500_000;
 
   /** Then waiters sleep at once for this long, since a sleeper is woken ahead of such threads. */
-  private static final long CROWDED_NANOS = 20_000_000;
+  private static final long CONTENDED_NANOS = 20_000_000;
 
   private static final long JOIN_MILLIS = 5_000;
 
@@ -45,14 +45,14 @@ public final class ThreadDriver implements Driver {
   private final ConcurrentLinkedQueue<Waiter> parked = new ConcurrentLinkedQueue<>();
 
   /** Counts the waits that have ended, so that the progress thread can tell a pause from a loop. */
-  private final AtomicInteger departures = new AtomicInteger();
+  private final AtomicInteger endedWaits = new AtomicInteger();
 
   private volatile @Nullable Duty duty;
   private volatile boolean handedBack = true;
-  private volatile boolean resting;
+  private volatile boolean parkedUntilWaitEnds;
 
   /** Only the owner uses it. */
-  private long crowdedUntil = System.nanoTime();
+  private long contendedUntil = System.nanoTime();
 
   public ThreadDriver(String threadName) {
     thread = new Thread(this::run, threadName);
@@ -87,10 +87,10 @@ public final class ThreadDriver implements Driver {
       }
       return drive(condition, deadline);
     } finally {
-      departures.incrementAndGet();
+      endedWaits.incrementAndGet();
       waiters.decrementAndGet();
-      passOn();
-      if (resting || handedBack) {
+      wakeNextWaiter();
+      if (parkedUntilWaitEnds || handedBack) {
         LockSupport.unpark(thread);
       }
     }
@@ -167,12 +167,13 @@ public final class ThreadDriver implements Driver {
           idleSince = now;
           idle = work == 0;
         }
-        if (idle && (now - idleSince > SPIN_NANOS || now - crowdedUntil < 0)) {
+        if (idle && (now - idleSince > SPIN_NANOS || now - contendedUntil < 0)) {
           sleep(stepped, deadline - now);
         } else if (idle) {
           Thread.yield();
           long after = System.nanoTime();
-          crowdedUntil = after - now > LOST_SLICE_NANOS ? after + CROWDED_NANOS : crowdedUntil;
+          contendedUntil =
+              after - now > LOST_SLICE_NANOS ? after + CONTENDED_NANOS : contendedUntil;
         }
       }
     } finally {
@@ -188,9 +189,9 @@ public final class ThreadDriver implements Driver {
     Duty stepped = duty();
     int seen = 0;
     while (!stepped.isStopped()) {
-      Thread.interrupted(); // nobody owns this thread but the engine
-      int departed = departures.get();
-      boolean looping = departed != seen && !handedBack;
+      Thread.interrupted(); // an interrupt of this thread has no meaning
+      int ended = endedWaits.get();
+      boolean looping = ended != seen && !handedBack;
       if (waiters.get() == 0 && !looping && owner.compareAndSet(null, thread)) {
         handedBack = false;
         while (waiters.get() == 0 && !stepped.isStopped()) {
@@ -200,23 +201,23 @@ public final class ThreadDriver implements Driver {
           }
         }
         owner.set(null);
-        passOn();
-      } else if (departed == seen) {
-        rest();
+        wakeNextWaiter();
+      } else if (ended == seen) {
+        parkUntilWaitEnds();
       } else {
         LockSupport.parkNanos(this, STANDBY_NANOS);
       }
-      seen = departed;
+      seen = ended;
     }
   }
 
   /** A long wait is under way, and its end will wake this thread. */
-  private void rest() {
-    resting = true;
+  private void parkUntilWaitEnds() {
+    parkedUntilWaitEnds = true;
     if (waiters.get() > 0) {
       LockSupport.park(this);
     }
-    resting = false;
+    parkedUntilWaitEnds = false;
   }
 
   private int step(Duty stepped) {
@@ -239,7 +240,7 @@ public final class ThreadDriver implements Driver {
     doorbell.wokeUp();
   }
 
-  private void passOn() {
+  private void wakeNextWaiter() {
     Waiter next = parked.peek();
     if (next != null && owner.get() == null) {
       LockSupport.unpark(next.thread);

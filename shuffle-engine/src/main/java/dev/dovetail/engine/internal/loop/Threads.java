@@ -10,7 +10,7 @@ public final class Threads {
   private static final int CALLBACK_THREADS = 4;
   private static final int CLOSE_SECONDS = 5;
 
-  public final Driver driver;
+  public final LoopDriver driver;
   public final Tasks tasks;
 
   /** The engine's own jobs that may block, such as assembling a result from disk. In order. */
@@ -19,7 +19,7 @@ public final class Threads {
   /** Users' completion callbacks, which thus can hold up neither the loop nor the helper. */
   public final Executor callbacks;
 
-  public Threads(Driver driver, Executor helper, Executor callbacks) {
+  public Threads(LoopDriver driver, Executor helper, Executor callbacks) {
     this.driver = driver;
     this.tasks = new Tasks(driver);
     this.helper = helper;

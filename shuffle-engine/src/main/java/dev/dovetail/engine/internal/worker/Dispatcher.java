@@ -1,42 +1,77 @@
 package dev.dovetail.engine.internal.worker;
 
 import dev.dovetail.buffer.internal.Block;
-import dev.dovetail.engine.internal.operation.Mailbox;
-import dev.dovetail.engine.internal.operation.Site;
-import dev.dovetail.engine.internal.transport.Link;
-import dev.dovetail.engine.internal.transport.TransportListener;
-import dev.dovetail.engine.internal.wire.Bodies;
-import dev.dovetail.engine.internal.wire.FrameHeader;
-import dev.dovetail.engine.internal.wire.FrameType;
-import dev.dovetail.engine.internal.wire.WireException;
+import dev.dovetail.engine.internal.channel.JobRanks;
+import dev.dovetail.engine.internal.channel.frame.Bodies;
+import dev.dovetail.engine.internal.channel.frame.FrameHeader;
+import dev.dovetail.engine.internal.channel.frame.FrameType;
+import dev.dovetail.engine.internal.channel.frame.WireException;
+import dev.dovetail.engine.internal.channel.link.FrameHandler;
+import dev.dovetail.engine.internal.channel.link.Link;
+import dev.dovetail.engine.internal.channel.link.Links;
+import dev.dovetail.engine.internal.exchange.Exchanges;
+import dev.dovetail.engine.internal.exchange.MessageReceiver;
+import dev.dovetail.engine.internal.exchange.RankWorkload;
+import dev.dovetail.engine.internal.exchange.Transfer;
+import dev.dovetail.engine.internal.lifecycle.FailureCoordinator;
+import dev.dovetail.engine.internal.lifecycle.Heartbeats;
+import dev.dovetail.engine.internal.lifecycle.Lifecycle;
+import dev.dovetail.engine.internal.lifecycle.PeerHealth;
 import dev.dovetail.profile.Failure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
-/** Passes what the links report to the part of the worker that it concerns. */
-final class Dispatcher implements TransportListener {
-  private final Worker worker;
+/** Passes what the links report to the part of the protocol that it concerns. */
+public final class Dispatcher implements FrameHandler {
+  private final JobRanks ranks;
+  private final Lifecycle lifecycle;
+  private final Links links;
+  private final PeerHealth health;
+  private final Heartbeats heartbeats;
+  private final FailureCoordinator failures;
+  private final Announcements announcements;
+  private final Exchanges exchanges;
+  private final MessageReceiver messages;
+  private final RankWorkload workload;
 
-  Dispatcher(Worker worker) {
-    this.worker = worker;
+  public Dispatcher(
+      JobRanks ranks,
+      Lifecycle lifecycle,
+      Links links,
+      PeerHealth health,
+      Heartbeats heartbeats,
+      FailureCoordinator failures,
+      Announcements announcements,
+      Exchanges exchanges,
+      MessageReceiver messages,
+      RankWorkload workload) {
+    this.ranks = ranks;
+    this.lifecycle = lifecycle;
+    this.links = links;
+    this.health = health;
+    this.heartbeats = heartbeats;
+    this.failures = failures;
+    this.announcements = announcements;
+    this.exchanges = exchanges;
+    this.messages = messages;
+    this.workload = workload;
   }
 
   @Override
   public void control(int peer, FrameHeader header, ByteBuffer body) throws WireException {
-    Site site = worker.site;
-    Link link = site.transport.link(peer);
+    Link link = links.to(peer);
     switch (header.type) {
-      case PING -> worker.heartbeats.onPing(link, header, body);
-      case PONG -> worker.heartbeats.onPong(link, body);
-      case NOTE -> worker.notes.onNote(peer, body);
+      case PING -> heartbeats.onPing(link, header, body);
+      case PONG -> heartbeats.onPong(link, body);
+      case NOTE -> announcements.onNote(peer, body);
       case EPOCH -> onEpoch(link);
-      case BYE -> onGoodbye(link, body);
+      case BYE -> onBye(link, body);
       default -> {
         boolean ofOperation = header.type == FrameType.OPEN || header.type == FrameType.FINISH;
         if (!ofOperation && header.operation == 0) {
-          worker.failures.onFrame(link, header, body);
-        } else if (link.isInStep()) {
-          worker.exchanges.onFrame(link, header, body);
+          failures.onFrame(peer, header, body);
+        } else if (link.isInSameEpoch()) {
+          exchanges.onFrame(link, header, body);
         }
       }
     }
@@ -44,65 +79,54 @@ final class Dispatcher implements TransportListener {
 
   @Override
   public boolean wants(int peer, FrameHeader header) throws WireException {
-    return header.operation == Mailbox.OPERATION
-        ? worker.site.barred == null
-        : worker.exchanges.wants(peer, header);
+    return header.operation == Transfer.OPERATION
+        ? lifecycle.acceptsWork()
+        : exchanges.wants(peer, header);
   }
 
   @Override
   public void chunk(int peer, int operation, int argument, byte[] metadata, Block payload)
       throws WireException {
-    if (operation == Mailbox.OPERATION) {
-      worker.mailbox.arrived(peer, argument, metadata, payload);
+    if (operation == Transfer.OPERATION) {
+      messages.arrived(peer, argument, metadata, payload);
     } else {
-      worker.exchanges.receive(peer, operation, argument, metadata, payload);
+      exchanges.receive(peer, operation, argument, metadata, payload);
     }
   }
 
   @Override
   public void broken(int peer, IOException cause) {
-    String name = worker.site.peers.name(peer);
-    if (cause instanceof WireException) {
-      String text = "%s sent rank %d %s".formatted(name, worker.site.rank.rank, cause.getMessage());
-      worker.failures.lose(peer, Failure.of(Failure.Kind.CORRUPT, peer, text));
-    } else {
-      String text = name + " died or was cut off: " + cause.getMessage();
-      worker.failures.lose(peer, Failure.of(Failure.Kind.PEER_LOST, peer, text));
-    }
-  }
-
-  @Override
-  public void diskFailed(Throwable cause) {
-    worker.onDiskFailure(cause);
+    failures.onPeerLost(
+        peer,
+        cause instanceof WireException
+            ? ranks.blame(
+                Failure.Kind.CORRUPT, peer, "sent rank " + ranks.self() + " " + cause.getMessage())
+            : ranks.blame(
+                Failure.Kind.PEER_LOST, peer, "died or was cut off: " + cause.getMessage()));
   }
 
   private void onEpoch(Link link) {
-    Site site = worker.site;
     if (link.peerEpoch() == 0) {
-      worker.heartbeats.ping(link, -1);
-    } else if (link.peerEpoch() > site.rank.epoch) {
-      String text = site.peers.name(link.peer) + " reset its engine";
-      onAbsent(link.peer, Failure.of(Failure.Kind.RESET, link.peer, text));
+      heartbeats.ping(link, -1);
+    } else if (link.peerEpoch() > lifecycle.epoch()) {
+      onAbsent(link.peer, ranks.blame(Failure.Kind.RESET, link.peer, "reset its engine"));
     }
   }
 
-  /** A rank that leaves because of a failure is a victim, so the failure is what is reported. */
-  private void onGoodbye(Link link, ByteBuffer body) throws WireException {
-    Site site = worker.site;
-    String text = site.peers.name(link.peer) + " closed its engine";
+  /** A rank that leaves because of a failure is not its cause, so that failure is reported. */
+  private void onBye(Link link, ByteBuffer body) throws WireException {
     Failure why =
         body.hasRemaining()
-            ? Bodies.getFailure(body, site.rank.ranks)
-            : Failure.of(Failure.Kind.CLOSED, link.peer, text);
+            ? Bodies.getFailure(body, ranks.count())
+            : ranks.blame(Failure.Kind.CLOSED, link.peer, "closed its engine");
     link.close();
     onAbsent(link.peer, why);
   }
 
   private void onAbsent(int peer, Failure why) {
-    worker.site.peers.setAbsence(peer, why);
-    worker.exchanges.onAbsent(peer);
-    if (worker.site.barred == null) {
-      worker.mailbox.onAbsent(peer, why);
+    health.setAbsence(peer, why);
+    if (lifecycle.acceptsWork()) {
+      workload.onAbsent(peer, why);
     }
   }
 }

@@ -1,5 +1,5 @@
 /**
- * One rank's duty cycle: commands, liveness, engine-wide failure, reset and close. Runs in the
+ * One rank's duty cycle, which gives each part of the protocol its turn and its frames. Runs in the
  * progress loop unless a type says otherwise.
  */
 @NullMarked

@@ -8,7 +8,7 @@ import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Reduction;
 import dev.dovetail.engine.Shuffler;
 import dev.dovetail.engine.Work;
-import dev.dovetail.engine.internal.wire.FrameHeader;
+import dev.dovetail.engine.internal.channel.frame.FrameHeader;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.simulation.world.Cluster;
@@ -91,7 +91,7 @@ public final class FrameFuzzer {
   }
 
   private void deliver(int peer, byte[] bytes) {
-    cluster.machines.get(0).sockets.stream(peer).inject(bytes);
+    cluster.machines.get(0).sockets.to(peer).inject(bytes);
   }
 
   private void call(int which) {

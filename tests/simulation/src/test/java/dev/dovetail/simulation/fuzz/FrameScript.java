@@ -1,9 +1,9 @@
 package dev.dovetail.simulation.fuzz;
 
-import dev.dovetail.engine.internal.wire.Bodies;
-import dev.dovetail.engine.internal.wire.FrameType;
+import dev.dovetail.engine.internal.channel.frame.Bodies;
+import dev.dovetail.engine.internal.channel.frame.FrameType;
+import dev.dovetail.engine.internal.event.OperationKind;
 import dev.dovetail.profile.Failure;
-import dev.dovetail.profile.internal.OperationKind;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;

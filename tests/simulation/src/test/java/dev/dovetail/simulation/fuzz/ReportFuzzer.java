@@ -5,8 +5,9 @@ import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Shuffler;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
-import dev.dovetail.profile.internal.RankData;
-import dev.dovetail.profile.internal.Reports;
+import dev.dovetail.profile.internal.format.RankCodec;
+import dev.dovetail.profile.internal.trace.RankData;
+import dev.dovetail.profile.internal.view.ReportData;
 import dev.dovetail.simulation.world.Cluster;
 import dev.dovetail.stats.Snapshot;
 import java.nio.ByteBuffer;
@@ -49,26 +50,25 @@ public final class ReportFuzzer {
   }
 
   private static byte[] small(RankReport report) {
-    RankData data = Reports.data(report);
+    RankData data = ReportData.of(report);
     Snapshot none = Snapshot.empty();
-    return Reports.of(
-            new RankData(
-                data.rank(),
-                data.ranks(),
-                data.resets(),
-                data.statisticsInstances(),
-                data.memory(),
-                none,
-                none,
-                data.failure(),
-                data.seconds(),
-                data.rowsIn(),
-                data.rowsOut(),
-                data.profile(),
-                data.flights(),
-                data.events(),
-                data.droppedEvents()))
-        .toBytes();
+    return RankCodec.encode(
+        new RankData(
+            data.rank(),
+            data.ranks(),
+            data.resets(),
+            data.statisticsInstances(),
+            data.memory(),
+            none,
+            none,
+            data.failure(),
+            data.seconds(),
+            data.rowsIn(),
+            data.rowsOut(),
+            data.profile(),
+            data.flights(),
+            data.events(),
+            data.droppedEvents()));
   }
 
   private static byte[] repaired(byte[] input) {

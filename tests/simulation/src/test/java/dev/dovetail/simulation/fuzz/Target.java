@@ -1,7 +1,7 @@
 package dev.dovetail.simulation.fuzz;
 
 import com.code_intelligence.jazzer.Jazzer;
-import dev.dovetail.engine.internal.connect.HandshakeFuzzer;
+import dev.dovetail.engine.internal.channel.tcp.HandshakeFuzzer;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.dovetail.simulation.workload;
 
-import dev.dovetail.engine.internal.wire.FrameHeader;
+import dev.dovetail.engine.internal.channel.frame.FrameHeader;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.simulation.world.Branch;
 import dev.dovetail.simulation.world.World;

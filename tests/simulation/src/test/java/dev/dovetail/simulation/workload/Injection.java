@@ -174,8 +174,8 @@ final class Injection {
       case CRASH -> machine.sockets.all().forEach(Socket::sever);
       case FREEZE -> machine.freeze(3 * Act.PEER_TIMEOUT.toNanos());
       case BROKEN_SELECTOR -> machine.sockets.broken = true;
-      case CUT_LINK -> machine.sockets.stream(peer).sever();
-      case FLIPPED_BIT -> machine.sockets.stream(peer).corrupt(world.upTo(20_000));
+      case CUT_LINK -> machine.sockets.to(peer).sever();
+      case FLIPPED_BIT -> machine.sockets.to(peer).corrupt(world.upTo(20_000));
       default -> throw new AssertionError(fault + " is part of the plan");
     }
   }

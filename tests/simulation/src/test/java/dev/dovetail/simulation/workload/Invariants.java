@@ -1,8 +1,7 @@
 package dev.dovetail.simulation.workload;
 
 import dev.dovetail.buffer.MemoryUsage;
-import dev.dovetail.engine.internal.operation.Site;
-import dev.dovetail.engine.internal.transport.Link;
+import dev.dovetail.engine.internal.channel.link.Link;
 import dev.dovetail.simulation.world.Branch;
 import dev.dovetail.simulation.world.Socket;
 import dev.dovetail.simulation.world.World;
@@ -24,7 +23,6 @@ final class Invariants {
   private final World world;
   private final User user;
   private final List<User> users;
-  private final Site site;
   private MemoryUsage before;
   private Snapshot lifetime = Snapshot.empty();
 
@@ -32,7 +30,6 @@ final class Invariants {
     this.world = user.world;
     this.user = user;
     this.users = users;
-    this.site = user.assembly.worker().site;
     this.before = user.assembly.memory().usage();
   }
 
@@ -65,11 +62,15 @@ final class Invariants {
     if (user.machine.disk.files != 0 || !sockets.stream().allMatch(Socket::isClosed)) {
       fail("a spill file or socket has leaked");
     }
-    if (site.backlog.total() != 0) {
-      fail(site.backlog.total() + " bytes still count as queued");
+    if (user.assembly.backlogBytes() != 0) {
+      fail(user.assembly.backlogBytes() + " bytes still count as queued");
     }
-    expect(Catalogue.WIRE_SEND, sockets.stream().mapToLong(socket -> socket.bytesWritten).sum());
-    expect(Catalogue.WIRE_RECV, sockets.stream().mapToLong(socket -> socket.bytesRead).sum());
+    expect(
+        Catalogue.WIRE_SEND,
+        sockets.stream().mapToLong(socket -> socket.bytesWritten + socket.bufferedOutput).sum());
+    expect(
+        Catalogue.WIRE_RECV,
+        sockets.stream().mapToLong(socket -> socket.bytesRead - socket.bufferedInput).sum());
     expect(Catalogue.COPY_HOST_TO_DISK, usage.spilledBytes());
     expect(Catalogue.OPERATIONS_ACTIVE, 0);
     expect(Catalogue.NEGATIVE_VALUES, 0);
@@ -98,13 +99,13 @@ final class Invariants {
               + " files");
     }
     long given = 0;
-    for (Link link : site.transport.links()) {
+    for (Link link : user.assembly.links().all()) {
       given += link.creditGiven();
       if (link.creditHeld() != opposite(link).creditGiven()) {
         fail("credit with rank " + link.peer + " has leaked");
       }
     }
-    long staging = 2L * site.transport.links().size() * site.rank.budget.stagingBytes();
+    long staging = 2L * user.assembly.links().all().size() * user.assembly.budget().stagingBytes();
     if (usage.reservedBytes() != given + staging + user.ballastBytes()) {
       fail("of " + usage + ", only " + (given + staging + user.ballastBytes()) + " have an owner");
     }
@@ -113,10 +114,11 @@ final class Invariants {
   /** Returns the standing credit that it has given. */
   private long checkCredit() {
     long given = 0;
-    for (Link link : site.transport.links()) {
+    for (Link link : user.assembly.links().all()) {
       Link back = opposite(link);
       given += link.creditGiven();
-      boolean inStep = link.isInStep() && back.isInStep() && link.peerEpoch() == back.peerEpoch();
+      boolean inStep =
+          link.isInSameEpoch() && back.isInSameEpoch() && link.peerEpoch() == back.peerEpoch();
       if (link.creditHeld() < 0
           || (inStep
               && (link.creditHeld() > back.creditGiven()
@@ -128,7 +130,7 @@ final class Invariants {
   }
 
   private Link opposite(Link link) {
-    return users.get(link.peer).assembly.worker().site.transport.link(user.rank);
+    return users.get(link.peer).assembly.links().to(user.rank);
   }
 
   private void checkCounters() {

@@ -4,7 +4,6 @@ import dev.dovetail.engine.Chunk;
 import dev.dovetail.engine.Ownership;
 import dev.dovetail.engine.Shuffler;
 import dev.dovetail.engine.Work;
-import dev.dovetail.engine.internal.operation.Commands;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.simulation.world.Branch;
 import dev.dovetail.simulation.world.World;
@@ -207,7 +206,7 @@ final class Shuffle extends Plan {
 
         try (chunk) {
           if (!shuffler.tryInsert(piece.partition(), chunk)) {
-            boolean ringFull = user.assembly.worker().commands.depth() == Commands.SLOTS;
+            boolean ringFull = user.assembly.isCommandRingFull();
             world.reach(ringFull ? Branch.COMMAND_RING_FULL : Branch.INSERT_REFUSED);
             break;
           }

@@ -8,7 +8,7 @@ import dev.dovetail.engine.DovetailException;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Options;
 import dev.dovetail.engine.Work;
-import dev.dovetail.engine.internal.transport.Budget;
+import dev.dovetail.engine.internal.channel.credit.Budget;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.simulation.world.Actor;
 import dev.dovetail.simulation.world.Branch;
@@ -36,7 +36,7 @@ final class User {
   private final Simulation simulation;
   private final List<Task> tasks = new ArrayList<>();
   private Act act;
-  private Work<Snapshot> meeting;
+  private Work<?> meeting;
   private Options nextOptions;
   private Reservation ballast;
   private Chunk kept;
@@ -57,6 +57,7 @@ final class User {
     this.machine = machine;
     this.rank = machine.rank;
     Options options = options(simulation.acts.get(0), null);
+    machine.sockets.bufferSomeChannels();
     this.assembly =
         Assembly.of(machine.wiring(), options, world.oneIn(6) ? 2 + world.upTo(30) : 1 << 20);
     this.engine = assembly.engine();
@@ -143,7 +144,7 @@ final class User {
   }
 
   private Budget budget() {
-    return assembly.worker().site.rank.budget;
+    return assembly.budget();
   }
 
   /**
@@ -217,12 +218,12 @@ final class User {
   }
 
   private boolean met() throws InterruptedException {
-    Work<Snapshot> ended = meeting;
+    Work<?> ended = meeting;
     meeting = null;
     try {
-      Snapshot window = ended.await();
+      Object window = ended.await();
       if (act != null) {
-        checkWindow(window);
+        checkWindow((Snapshot) window);
         reachIf(act.causes.containsKey(rank), Branch.RESET_MENDED_FAILURE);
         reachIf(kept != null, Branch.CHUNK_KEPT_THROUGH_RESET);
       }

@@ -2,6 +2,8 @@ package dev.dovetail.simulation.world;
 
 /** Rare things that a campaign must reach. Each is observed from outside the engine. */
 public enum Branch {
+  INPUT_BUFFERED,
+  OUTPUT_BUFFERED,
   SHORT_READ,
   SHORT_WRITE,
   SOCKET_FULL,

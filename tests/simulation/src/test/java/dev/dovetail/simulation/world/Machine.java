@@ -1,8 +1,8 @@
 package dev.dovetail.simulation.world;
 
 import dev.dovetail.buffer.internal.Platform;
-import dev.dovetail.engine.internal.loop.Driver;
 import dev.dovetail.engine.internal.loop.Duty;
+import dev.dovetail.engine.internal.loop.LoopDriver;
 import dev.dovetail.engine.internal.loop.Threads;
 import dev.dovetail.engine.internal.worker.Wiring;
 import java.util.ArrayDeque;
@@ -121,7 +121,7 @@ public final class Machine {
   }
 
   /** The progress thread. It really sleeps, so a lost wake-up costs what it would cost. */
-  private final class Loop extends Actor implements Driver {
+  private final class Loop extends Actor implements LoopDriver {
     private Duty duty;
 
     Loop() {

@@ -1,13 +1,18 @@
 package dev.dovetail.simulation.world;
 
-import dev.dovetail.engine.internal.wire.ByteStream;
+import dev.dovetail.engine.internal.channel.Channel;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /** One end of a TCP connection: bounded, with short reads and writes, stalls and resets. */
-public final class Socket implements ByteStream {
+public final class Socket implements Channel {
   public long bytesRead;
   public long bytesWritten;
+
+  /** The bytes that a {@link BufferedChannel} over it holds. */
+  public int bufferedOutput;
+
+  public int bufferedInput;
   boolean wantsWrite;
 
   private final Machine machine;
@@ -124,6 +129,16 @@ public final class Socket implements ByteStream {
     }
     other.signal();
     return allowed;
+  }
+
+  @Override
+  public boolean hasBufferedInput() {
+    return false;
+  }
+
+  @Override
+  public boolean flush() {
+    return true;
   }
 
   @Override

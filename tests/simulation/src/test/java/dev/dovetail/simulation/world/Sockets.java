@@ -1,6 +1,7 @@
 package dev.dovetail.simulation.world;
 
-import dev.dovetail.engine.internal.transport.Network;
+import dev.dovetail.engine.internal.channel.Channel;
+import dev.dovetail.engine.internal.channel.Network;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -22,14 +23,26 @@ public final class Sockets implements Network {
   private final Machine machine;
   private final BitSet changed = new BitSet();
   private long sleepsUntil;
+  private boolean buffering;
 
   Sockets(Machine machine, int ranks) {
     this.machine = machine;
     this.byPeer = new Socket[ranks];
   }
 
+  /** Before the engine starts: lets the seed put a buffering channel over some sockets. */
+  public void bufferSomeChannels() {
+    buffering = true;
+  }
+
   @Override
-  public Socket stream(int peer) {
+  public Channel channel(int peer) {
+    return buffering && machine.world.oneIn(4)
+        ? new BufferedChannel(machine.world, byPeer[peer])
+        : byPeer[peer];
+  }
+
+  public Socket to(int peer) {
     return byPeer[peer];
   }
 

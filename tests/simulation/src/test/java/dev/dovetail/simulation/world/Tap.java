@@ -1,7 +1,7 @@
 package dev.dovetail.simulation.world;
 
-import dev.dovetail.engine.internal.wire.FrameHeader;
-import dev.dovetail.engine.internal.wire.FrameType;
+import dev.dovetail.engine.internal.channel.frame.FrameHeader;
+import dev.dovetail.engine.internal.channel.frame.FrameType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 

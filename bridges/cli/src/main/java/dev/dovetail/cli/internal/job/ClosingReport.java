@@ -3,7 +3,9 @@ package dev.dovetail.cli.internal.job;
 import dev.dovetail.cli.internal.input.Units;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
-import dev.dovetail.profile.internal.RunText;
+import dev.dovetail.profile.internal.text.RunText;
+import dev.dovetail.profile.internal.trace.RunData;
+import dev.dovetail.profile.internal.view.ReportData;
 import java.util.List;
 import java.util.Locale;
 
@@ -12,12 +14,14 @@ final class ClosingReport {
   private ClosingReport() {}
 
   static String of(RunReport run) {
-    return totals(run)
-        + format("%n%s%n%n%s%n%s%n", RunText.ranks(run), audit(run.ranks()), run.verdict().strip());
+    RunData data = ReportData.of(run);
+    return totals(data)
+        + format(
+            "%n%s%n%n%s%n%s%n", RunText.ranks(data), audit(run.ranks()), run.verdict().strip());
   }
 
-  private static String totals(RunReport run) {
-    long movedBytes = RunText.networkBytes(run);
+  private static String totals(RunData run) {
+    long movedBytes = run.networkBytes();
     long in = run.rowsIn();
     long out = run.rowsOut();
     double seconds = Math.max(run.seconds(), 1e-9);

@@ -7,7 +7,7 @@ import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Options;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.RankReport;
-import dev.dovetail.profile.internal.Dumps;
+import dev.dovetail.profile.internal.format.DumpFiles;
 import dev.dovetail.stats.Statistics;
 import java.io.IOException;
 import java.util.Map;
@@ -106,7 +106,7 @@ final class RankRun implements AutoCloseable {
       }
       // The engine's own dump knows neither the rows nor the time of the job.
       if (report != null && options.profileDirectory().isPresent()) {
-        report.write(Dumps.ofCommand(options.profileDirectory().get(), place.rank()));
+        report.write(DumpFiles.ofCommand(options.profileDirectory().get(), place.rank()));
       }
     }
   }

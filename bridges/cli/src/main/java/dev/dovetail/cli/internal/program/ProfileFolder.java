@@ -6,7 +6,7 @@ import dev.dovetail.cli.internal.launch.Folders;
 import dev.dovetail.json.RunDocument;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.RunReport;
-import dev.dovetail.profile.internal.Dumps;
+import dev.dovetail.profile.internal.format.DumpFiles;
 import dev.dovetail.profile.page.ChromeTrace;
 import dev.dovetail.profile.page.RunIndex;
 import dev.dovetail.profile.page.RunPage;
@@ -92,7 +92,8 @@ final class ProfileFolder {
       Complaints.print(console.getErr(), name + " failed: " + report.error().orElseThrow().text());
       return false;
     }
-    Dumps.leftOut(run, report).ifPresent(warning -> Complaints.print(console.getErr(), warning));
+    DumpFiles.leftOut(run, report.ranks().size())
+        .ifPresent(warning -> Complaints.print(console.getErr(), warning));
     if (report.ranks().size() != ranks) {
       Complaints.print(
           console.getErr(),

@@ -7,7 +7,7 @@ import dev.dovetail.cli.internal.report.SavedResults.Run;
 import dev.dovetail.json.RunDocument;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
-import dev.dovetail.profile.internal.Words;
+import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.page.ChromeTrace;
 import dev.dovetail.profile.page.RunIndex;
 import dev.dovetail.profile.page.RunPage;
@@ -134,7 +134,7 @@ public final class ReportCommand implements Callable<Integer> {
     for (Run run : results.runs()) {
       RunReport report = run.report();
       if (results.runs().size() > 1) {
-        parts.add("== " + Words.printable(run.source()));
+        parts.add("== " + Wording.printable(run.source()));
       }
       if (statistics && !report.ranks().isEmpty()) {
         parts.add(statistics(report));

@@ -11,8 +11,8 @@ import dev.dovetail.json.RunDocument;
 import dev.dovetail.json.SnapshotJson;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
-import dev.dovetail.profile.internal.Dumps;
-import dev.dovetail.profile.internal.RankCodec;
+import dev.dovetail.profile.internal.format.DumpFiles;
+import dev.dovetail.profile.internal.format.RankCodec;
 import dev.dovetail.stats.Snapshot;
 import java.io.IOException;
 import java.io.InputStream;
@@ -110,7 +110,7 @@ final class SavedResults {
 
   private boolean addRunFolder(Path folder) throws IOException {
     Path document = folder.resolve(DOCUMENT);
-    List<Path> dumps = Dumps.list(folder);
+    List<Path> dumps = DumpFiles.list(folder);
     // A document that is older than a dump is left over from an earlier job.
     if (Files.exists(document) && (dumps.isEmpty() || !newer(dumps.get(0), document))) {
       checkSize(document, MAX_FILE_BYTES, "a file");
@@ -124,7 +124,7 @@ final class SavedResults {
     RunReport run = RunReport.read(folder);
     files.addAll(dumps);
     runs.add(new Run(folder.toString(), run));
-    Dumps.leftOut(folder, run).ifPresent(warnings::add);
+    DumpFiles.leftOut(folder, run.ranks().size()).ifPresent(warnings::add);
     return true;
   }
 

@@ -1,0 +1,18 @@
+package dev.dovetail.buffer.internal;
+
+import dev.dovetail.buffer.BufferResource;
+import dev.dovetail.buffer.internal.provider.BufferProvider;
+import dev.dovetail.stats.Statistics;
+
+/** Offers this module's buffers to the static methods of {@link BufferResource}. */
+public final class PooledBufferProvider extends BufferProvider {
+  @Override
+  public BufferResource create(Statistics statistics, long limitBytes) {
+    return Buffers.standAlone(statistics, limitBytes);
+  }
+
+  @Override
+  public long footprint(int size) {
+    return Memory.footprint(size);
+  }
+}

@@ -1,0 +1,120 @@
+package dev.dovetail.engine.internal.channel.tcp;
+
+import java.io.IOException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.random.RandomGenerator;
+
+/** Lets the higher ranks in, and drops everyone else. Nothing a visitor sends ends the start. */
+final class Acceptor {
+  static final int MAX_PENDING_STRANGERS = 64;
+  static final long HANDSHAKE_NANOS = 10_000_000_000L;
+
+  private record Visitor(HandshakeSocket<ListenerHandshake> link, long arrivedNanos) {}
+
+  private final Member self;
+  private final ServerSocketChannel listener;
+  private final Selector selector;
+  private final Roster roster;
+  private final RandomGenerator random;
+  private final Runnable strangerDropped;
+  private final Map<SocketChannel, Visitor> oldestFirst = new LinkedHashMap<>();
+
+  Acceptor(
+      Member self,
+      ServerSocketChannel listener,
+      Selector selector,
+      Roster roster,
+      RandomGenerator random,
+      Runnable strangerDropped) {
+    this.self = self;
+    this.listener = listener;
+    this.selector = selector;
+    this.roster = roster;
+    this.random = random;
+    this.strangerDropped = strangerDropped;
+  }
+
+  void start() throws IOException {
+    listener.register(selector, SelectionKey.OP_ACCEPT, (HandshakeSocket.Ready) this::accept);
+  }
+
+  /** Takes one connection a cycle, so that a flood cannot starve the handshakes under way. */
+  private void accept() throws IOException {
+    SocketChannel channel = listener.accept();
+    if (channel == null) {
+      return;
+    }
+    if (oldestFirst.size() >= MAX_PENDING_STRANGERS + self.ranks()) {
+      drop(leastPromising());
+    }
+    try {
+      var handshake = new ListenerHandshake(self, roster::isMissing, random);
+      var link = new HandshakeSocket<>(channel, selector, handshake, () -> serve(channel));
+      oldestFirst.put(channel, new Visitor(link, System.nanoTime()));
+    } catch (IOException goneAlready) {
+      strangerDropped.run();
+    }
+    serve(channel);
+  }
+
+  private void serve(SocketChannel channel) {
+    Visitor visitor = oldestFirst.get(channel);
+    if (visitor == null) {
+      return;
+    }
+    try {
+      if (!visitor.link().pump()) {
+        return;
+      }
+    } catch (IOException hungUp) {
+      drop(visitor);
+      return;
+    }
+    ListenerHandshake handshake = visitor.link().handshake();
+    if (handshake.state() == Handshake.State.ESTABLISHED && roster.isMissing(handshake.peer())) {
+      oldestFirst.remove(channel);
+      roster.add(handshake.peer(), new TcpPeer(channel, handshake.peerHost()));
+      return;
+    }
+    if (handshake.state() == Handshake.State.MISMATCHED) {
+      roster.note(handshake.peer(), "(" + handshake.peerHost() + ") " + handshake.problem());
+    }
+    drop(visitor);
+  }
+
+  private Visitor leastPromising() {
+    for (Visitor visitor : oldestFirst.values()) {
+      if (!visitor.link().handshake().isGreeted()) {
+        return visitor;
+      }
+    }
+    return oldestFirst.values().iterator().next();
+  }
+
+  /** Drops those who have had their time. A rank that was merely slow dials again. */
+  void dropSilent(long nowNanos) {
+    while (!oldestFirst.isEmpty()) {
+      Visitor oldest = oldestFirst.values().iterator().next();
+      if (nowNanos - oldest.arrivedNanos() < HANDSHAKE_NANOS) {
+        return;
+      }
+      drop(oldest);
+    }
+  }
+
+  void dropAll() {
+    List.copyOf(oldestFirst.values()).forEach(this::drop);
+  }
+
+  private void drop(Visitor visitor) {
+    oldestFirst.remove(visitor.link().channel());
+    visitor.link().close();
+    strangerDropped.run();
+  }
+}

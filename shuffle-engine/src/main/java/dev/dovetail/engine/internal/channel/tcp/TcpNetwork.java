@@ -1,0 +1,232 @@
+package dev.dovetail.engine.internal.channel.tcp;
+
+import dev.dovetail.engine.internal.channel.Channel;
+import dev.dovetail.engine.internal.channel.ChannelChooser;
+import dev.dovetail.engine.internal.channel.JoinRequest;
+import dev.dovetail.engine.internal.channel.Network;
+import dev.dovetail.engine.internal.channel.NetworkConnector;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * TCP connections under one selector. The channels are non-blocking, so an interrupt of the thread
+ * that drives the loop does not close them.
+ */
+public final class TcpNetwork implements Network {
+  private static final System.Logger LOG = System.getLogger(TcpNetwork.class.getName());
+
+  /** With this few peers, trying each socket takes fewer system calls than asking the selector. */
+  private static final int FEW_PEERS = 1;
+
+  private static final int POLLS_PER_SELECT = 256;
+  private static final int ACCEPTS_PER_TURN = 16;
+
+  /**
+   * Within one host a larger send buffer hides no latency. It only lets bytes leave the * cache,
+   * and makes a congestion control that paces hold them back with timers.
+   */
+  private static final int SAME_HOST_SEND_BYTES = 512 << 10;
+
+  private final TcpMesh mesh;
+  private final Selector selector;
+  private final @Nullable Connection[] connections;
+  private final Runnable strangerDropped;
+  private final Consumer<SelectionKey> onKey = this::onKey;
+  private @Nullable Readiness readiness;
+  private boolean interestChanged;
+  private int polls;
+
+  private TcpNetwork(TcpMesh mesh, Selector selector, JoinRequest request, ChannelChooser chooser)
+      throws IOException {
+
+    this.mesh = mesh;
+    this.strangerDropped = request.strangerDropped();
+    this.selector = selector;
+    this.connections = new Connection[request.ranks()];
+    for (int peer = 0; peer < connections.length; peer++) {
+      if (peer != request.rank()) {
+        Connection connection = new Connection(peer, mesh.channel(peer), selector);
+        connection.chosen = chooser.choose(peer, connection);
+        connections[peer] = connection;
+      }
+    }
+    ServerSocketChannel listener = mesh.listener();
+    if (listener != null) {
+      listener.register(selector, SelectionKey.OP_ACCEPT);
+    }
+  }
+
+  /** Returns a connector that authenticates over TCP, and then asks for each peer's channel. */
+  public static NetworkConnector connector(ChannelChooser chooser) {
+    return (request, onPoll) -> {
+      TcpMesh mesh = TcpMesh.connect(request, onPoll);
+      Selector selector = null;
+      try {
+        selector = Selector.open();
+        return new TcpNetwork(mesh, selector, request, chooser);
+      } catch (IOException | RuntimeException | Error e) {
+        if (selector != null) {
+          HandshakeSocket.closeQuietly(selector);
+        }
+        mesh.close();
+        throw e;
+      }
+    };
+  }
+
+  @Override
+  public Channel channel(int peer) {
+    return connection(peer).chosen;
+  }
+
+  @Override
+  public String host(int rank) {
+    return mesh.host(rank);
+  }
+
+  @Override
+  public void wantWrite(int peer, boolean wanted) {
+    connection(peer).wantsWrite = wanted;
+    interestChanged = true;
+  }
+
+  @Override
+  public void poll(Readiness listener) throws IOException {
+    if (connections.length - 1 <= FEW_PEERS && ++polls % POLLS_PER_SELECT != 0) {
+      for (Connection connection : connections) {
+        if (connection != null) {
+          listener.ready(connection.peer, true, connection.wantsWrite);
+        }
+      }
+      return;
+    }
+    updateInterest();
+    readiness = listener;
+    selector.selectNow(onKey);
+  }
+
+  @Override
+  public void await(long nanos) throws IOException {
+    updateInterest();
+    readiness = null;
+    selector.select(onKey, Math.max(1, nanos / 1_000_000));
+  }
+
+  @Override
+  public void wakeUp() {
+    selector.wakeup();
+  }
+
+  @Override
+  public void close() {
+    HandshakeSocket.closeQuietly(selector);
+    mesh.close();
+  }
+
+  private Connection connection(int peer) {
+    Connection connection = connections[peer];
+    if (connection == null) {
+      throw new IllegalArgumentException("no connection to rank " + peer);
+    }
+    return connection;
+  }
+
+  // The selector queues every change of interest until it next selects, so changes wait for that.
+  private void updateInterest() {
+    if (interestChanged) {
+      interestChanged = false;
+      for (Connection connection : connections) {
+        if (connection != null && connection.key.isValid()) {
+          int write = connection.wantsWrite ? SelectionKey.OP_WRITE : 0;
+          connection.key.interestOps(SelectionKey.OP_READ | write);
+        }
+      }
+    }
+  }
+
+  private void onKey(SelectionKey key) {
+    if (!key.isValid()) {
+      return;
+    }
+    if (!(key.attachment() instanceof Connection connection)) {
+      dropStrangers(key);
+    } else if (readiness != null) {
+      readiness.ready(connection.peer, key.isReadable(), key.isWritable());
+    }
+  }
+
+  /** Every peer is connected already, so whoever comes now is a stranger. */
+  private void dropStrangers(SelectionKey key) {
+    try {
+      for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
+        SocketChannel stranger = ((ServerSocketChannel) key.channel()).accept();
+        if (stranger == null) {
+          return;
+        }
+        strangerDropped.run();
+        HandshakeSocket.closeQuietly(stranger);
+      }
+    } catch (IOException e) {
+      // Out of descriptors, say. A listener that stays ready would make the loop spin.
+      LOG.log(System.Logger.Level.DEBUG, "closing the listening socket", e);
+      HandshakeSocket.closeQuietly(key.channel());
+    }
+  }
+
+  private static final class Connection implements Channel {
+    final int peer;
+    final SocketChannel channel;
+    final SelectionKey key;
+    Channel chosen = this;
+    boolean wantsWrite;
+
+    Connection(int peer, SocketChannel channel, Selector selector) throws IOException {
+      this.peer = peer;
+      this.channel = channel;
+      this.key = channel.register(selector, SelectionKey.OP_READ);
+      key.attach(this);
+      InetAddress remote = channel.socket().getInetAddress();
+      if (remote.isLoopbackAddress() || remote.equals(channel.socket().getLocalAddress())) {
+        channel.setOption(StandardSocketOptions.SO_SNDBUF, SAME_HOST_SEND_BYTES);
+      }
+    }
+
+    @Override
+    public long read(ByteBuffer[] into, int count) throws IOException {
+      return count == 1 ? channel.read(into[0]) : channel.read(into, 0, count);
+    }
+
+    @Override
+    public long write(ByteBuffer[] from, int first, int count) throws IOException {
+      return count == 1 ? channel.write(from[first]) : channel.write(from, first, count);
+    }
+
+    @Override
+    public boolean hasBufferedInput() {
+      return false;
+    }
+
+    @Override
+    public boolean flush() {
+      return true;
+    }
+
+    @Override
+    public void shutdownOutput() throws IOException {
+      channel.shutdownOutput();
+    }
+
+    @Override
+    public void close() {
+      HandshakeSocket.closeQuietly(channel);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package dev.dovetail.engine.internal.collective;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.LongBinaryOperator;
+
+/** The vectors of an all-reduce, to bytes and back. */
+public final class Vectors {
+  private Vectors() {}
+
+  public static byte[] encode(long[] values) {
+    ByteBuffer bytes = ByteBuffer.allocate(Math.multiplyExact(values.length, Long.BYTES));
+    bytes.asLongBuffer().put(values);
+    return bytes.array();
+  }
+
+  public static byte[] encode(double[] values) {
+    ByteBuffer bytes = ByteBuffer.allocate(Math.multiplyExact(values.length, Double.BYTES));
+    bytes.asDoubleBuffer().put(values);
+    return bytes.array();
+  }
+
+  public static long[] reduceLongs(List<byte[]> byRank, LongBinaryOperator reduction) {
+    long[] result = new long[byRank.get(0).length / Long.BYTES];
+    ByteBuffer.wrap(byRank.get(0)).asLongBuffer().get(result);
+    for (byte[] part : byRank.subList(1, byRank.size())) {
+      ByteBuffer values = ByteBuffer.wrap(part);
+      for (int i = 0; i < result.length; i++) {
+        result[i] = reduction.applyAsLong(result[i], values.getLong());
+      }
+    }
+    return result;
+  }
+
+  public static double[] reduceDoubles(List<byte[]> byRank, DoubleBinaryOperator reduction) {
+    double[] result = new double[byRank.get(0).length / Double.BYTES];
+    ByteBuffer.wrap(byRank.get(0)).asDoubleBuffer().get(result);
+    for (byte[] part : byRank.subList(1, byRank.size())) {
+      ByteBuffer values = ByteBuffer.wrap(part);
+      for (int i = 0; i < result.length; i++) {
+        result[i] = reduction.applyAsDouble(result[i], values.getDouble());
+      }
+    }
+    return result;
+  }
+}

@@ -1,0 +1,169 @@
+package dev.dovetail.engine.internal.exchange;
+
+import dev.dovetail.buffer.internal.Block;
+import dev.dovetail.engine.internal.channel.JobRanks;
+import dev.dovetail.engine.internal.channel.frame.Bodies;
+import dev.dovetail.engine.internal.channel.frame.FrameHeader;
+import dev.dovetail.engine.internal.channel.frame.WireException;
+import dev.dovetail.engine.internal.channel.link.Link;
+import dev.dovetail.engine.internal.channel.link.Links;
+import dev.dovetail.engine.internal.event.EngineListener;
+import dev.dovetail.engine.internal.event.OperationListener;
+import dev.dovetail.engine.internal.inbox.Inboxes;
+import dev.dovetail.engine.internal.lifecycle.Lifecycle;
+import dev.dovetail.engine.internal.loop.LoopClock;
+import dev.dovetail.profile.Failure;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Routes commands and frames to the shuffles and collectives of the present epoch. */
+public final class Exchanges {
+  private final JobRanks ranks;
+  private final Lifecycle lifecycle;
+  private final Links links;
+  private final Inboxes inboxes;
+  private final Backlog backlog;
+  private final Directory directory;
+  private final ExchangeFailures failures;
+  private final LoopClock clock;
+  private final EngineListener listener;
+  private int lastId;
+
+  public Exchanges(
+      JobRanks ranks,
+      Lifecycle lifecycle,
+      Links links,
+      Inboxes inboxes,
+      Backlog backlog,
+      Directory directory,
+      ExchangeFailures failures,
+      LoopClock clock,
+      EngineListener listener) {
+    this.ranks = ranks;
+    this.lifecycle = lifecycle;
+    this.links = links;
+    this.inboxes = inboxes;
+    this.backlog = backlog;
+    this.directory = directory;
+    this.failures = failures;
+    this.clock = clock;
+    this.listener = listener;
+  }
+
+  void open(Operation<?> operation) {
+    Failure refusal = lifecycle.refusal(operation.epoch.number());
+    if (refusal != null) {
+      if (!Operation.isOwn(operation.name)) {
+        listener.operationRefused(operation.shape.kind(), refusal);
+      }
+      operation.fail(refusal);
+      return;
+    }
+    lastId = lastId == Integer.MAX_VALUE ? 1 : lastId + 1;
+    Exchange exchange = join(ranks.self(), lastId, operation.name, operation.shape);
+    directory.live.add(exchange);
+    exchange.openHere(operation, lastId);
+    operation.exchange = exchange;
+    failures.onOpened(exchange, operation);
+    if (operation.contribution != null && exchange.isRunning()) {
+      exchange.contribute(lifecycle.epoch(), operation.contribution);
+      exchange.finishHere(operation);
+    }
+  }
+
+  void insert(Operation<?> operation, int owner, int partition, byte[] metadata, Block payload) {
+    Exchange exchange = operation.exchange;
+    if (exchange != null && exchange.isRunning()) {
+      exchange.insert(lifecycle.epoch(), owner, partition, metadata, payload);
+    } else {
+      if (owner != ranks.self()) {
+        backlog.remove(owner, payload.size(), metadata.length);
+      }
+      payload.release();
+    }
+  }
+
+  void finish(Operation<?> operation) {
+    Exchange exchange = operation.exchange;
+    if (exchange != null && exchange.isRunning()) {
+      exchange.finishHere(operation);
+    }
+  }
+
+  /** Handles OPEN, FINISH, and the frames of an agreement about one operation. */
+  public void onFrame(Link link, FrameHeader header, ByteBuffer body) throws WireException {
+    switch (header.type) {
+      case OPEN -> onOpen(link, header, body);
+      case FINISH -> onFinish(link, header, body);
+      default -> failures.onFrame(link, header, body);
+    }
+  }
+
+  public boolean wants(int peer, FrameHeader header) throws WireException {
+    Exchange exchange = findRunning(peer, header.operation);
+    if (exchange != null
+        && (header.argument < 0 || header.argument >= exchange.shape.partitions())) {
+      throw new WireException("a chunk for partition " + header.argument + ", which is none");
+    }
+    return exchange != null;
+  }
+
+  /** Takes ownership of a chunk. */
+  public void receive(int peer, int operation, int partition, byte[] metadata, Block payload)
+      throws WireException {
+    Exchange exchange = findRunning(peer, operation);
+    if (exchange == null) {
+      payload.release();
+    } else {
+      exchange.receive(peer, partition, metadata, payload);
+    }
+  }
+
+  private void onOpen(Link link, FrameHeader header, ByteBuffer body) throws WireException {
+    long beganAt =
+        link.clockOffset.toLocal(Bodies.require(body, Long.BYTES).getLong(), clock.now());
+    String name = Bodies.getText(body);
+    OperationShape shape = OperationShape.readFrom(body);
+    if (header.operation <= 0 || directory.find(link.peer, header.operation) != null) {
+      throw new WireException("operation " + header.operation + " opened twice, or out of range");
+    }
+    Exchange exchange = join(link.peer, header.operation, name, shape);
+    boolean endedBefore = exchange.isEnded();
+    exchange.openThere(link.peer, header.operation, header.argument, shape, beganAt);
+    if (endedBefore) {
+      directory.removeIfDone(exchange);
+    } else if (!lifecycle.acceptsWork()) {
+      exchange.stop();
+    }
+  }
+
+  private void onFinish(Link link, FrameHeader header, ByteBuffer body) throws WireException {
+    long chunks = Bodies.require(body, 3 * Long.BYTES).getLong();
+    long bytes = body.getLong();
+    Exchange exchange = findRunning(link.peer, header.operation);
+    if (exchange != null) {
+      exchange.finishThere(
+          link.peer, chunks, bytes, link.clockOffset.toLocal(body.getLong(), clock.now()));
+    }
+  }
+
+  private @Nullable Exchange findRunning(int peer, int id) {
+    Exchange exchange = directory.find(peer, id);
+    return exchange != null && exchange.isRunning() ? exchange : null;
+  }
+
+  private Exchange join(int rank, int id, String name, OperationShape shape) {
+    Exchange exchange = directory.join(rank, name, () -> create(name, shape));
+    directory.number(rank, id, exchange);
+    return exchange;
+  }
+
+  private Exchange create(String name, OperationShape shape) {
+    OperationListener events =
+        Operation.isOwn(name)
+            ? OperationListener.NONE
+            : listener.operationSeen(name, shape.kind(), lifecycle.epoch());
+    return new Exchange(
+        name, shape, inboxes.open(false), ranks, links, backlog, clock, directory, events);
+  }
+}

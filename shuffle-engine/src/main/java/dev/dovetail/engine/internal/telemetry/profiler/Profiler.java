@@ -1,0 +1,323 @@
+package dev.dovetail.engine.internal.telemetry.profiler;
+
+import static dev.dovetail.engine.internal.telemetry.profiler.CallAccounting.orElse;
+import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.BEGAN_AT;
+import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.NEVER;
+
+import dev.dovetail.buffer.MemoryUsage;
+import dev.dovetail.profile.Failure;
+import dev.dovetail.profile.RankReport;
+import dev.dovetail.profile.internal.format.RankCodec;
+import dev.dovetail.profile.internal.trace.Activity;
+import dev.dovetail.profile.internal.trace.CallTotals;
+import dev.dovetail.profile.internal.trace.FailureData;
+import dev.dovetail.profile.internal.trace.OperationAggregate;
+import dev.dovetail.profile.internal.trace.ProfileData;
+import dev.dovetail.profile.internal.trace.RankData;
+import dev.dovetail.profile.internal.trace.WindowData;
+import dev.dovetail.stats.Statistics;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's profile and flight recorder.
+ *
+ * <ol>
+ *   <li>The progress loop is the only writer of aggregates and windows.
+ *   <li>It takes the lock twice an operation and never for a chunk, so a report may miss the latest
+ *       chunks of an operation that still runs.
+ *   <li>A reader holds the lock only to copy bounded arrays.
+ * </ol>
+ */
+public final class Profiler implements AutoCloseable {
+  static final int MAX_EARLIER_WINDOWS = 32;
+
+  private final Statistics statistics;
+  private final int rank;
+  private final int ranks;
+  private final LongSupplier clock;
+  private final LongSupplier spillNanosTotal;
+  private final Supplier<MemoryUsage> memory;
+  private final long[] clockOffsets;
+  private final long[] clockErrors;
+  private final CallSites callSites = new CallSites();
+  private final Overheads overheads;
+  private final Object lock = new Object();
+  private final FlightRecorder recorder = new FlightRecorder();
+  private final ArrayDeque<WindowData> earlier = new ArrayDeque<>();
+  private final CallAccounting accounting;
+  private final Timeline timeline;
+  private final BlameMeter blame;
+  private volatile boolean enabled = true;
+
+  private ProfileWindow window;
+  private int epoch;
+  private long idleSince = NEVER;
+  private long lastTick = NEVER;
+
+  /** The suppliers must be quick, and callable from any thread. */
+  public Profiler(
+      Statistics statistics,
+      int rank,
+      int ranks,
+      LongSupplier nanoClock,
+      LongSupplier spillNanosTotal,
+      Supplier<MemoryUsage> memory) {
+    this.statistics = statistics;
+    this.rank = rank;
+    this.ranks = ranks;
+    this.clock = nanoClock;
+    this.spillNanosTotal = spillNanosTotal;
+    this.memory = memory;
+    this.clockOffsets = new long[ranks];
+    this.clockErrors = new long[ranks];
+    this.accounting = new CallAccounting(rank, ranks, clockErrors);
+    this.timeline = new Timeline(statistics, ranks);
+    this.overheads = new Overheads(spillNanosTotal, nanoClock.getAsLong());
+    this.blame = new BlameMeter(statistics, rank, ranks, nanoClock.getAsLong());
+    this.window = new ProfileWindow(statistics.windowNumber(), ranks);
+  }
+
+  /** Turns the profile on or off. The flight recorder and the traffic totals stay on. */
+  public void configure(boolean profile) {
+    enabled = profile;
+  }
+
+  /** Starts to record this JVM's pauses, and returns at once. */
+  public void watchGarbageCollection() {
+    GcWatch watch = new GcWatch(clock, this::paused);
+    watch(watch);
+    watch.start();
+  }
+
+  /** Takes the running total of the time that threads waited for memory or for a reload. */
+  public void watchStalls(LongSupplier nanosTotal) {
+    overheads.stalls = nanosTotal;
+  }
+
+  void watch(PauseSource source) {
+    overheads.pauses.close();
+    overheads.pauses = source;
+  }
+
+  void paused(String collector, long start, long nanos) {
+    synchronized (lock) {
+      timeline.pause(enabled, window.activity(), collector, start, nanos);
+    }
+  }
+
+  /** Returns the statistics that it records into. */
+  public Statistics statistics() {
+    return timeline.statistics();
+  }
+
+  /** On the user's thread, as it opens an operation. */
+  public void recordCallSite(String name) {
+    callSites.record(name);
+  }
+
+  /** This rank has opened it. Peers that came earlier are in the trace already. */
+  public Flight opened(OperationTrace trace) {
+    synchronized (lock) {
+      return recordStart(trace);
+    }
+  }
+
+  private Flight recordStart(OperationTrace trace) {
+    followWindow();
+    CallSites.Site site = callSites.get(trace.name());
+    Flight flight =
+        recorder.recordStart(trace, site == null ? 0 : site.nextOccurrence(trace.epoch()));
+    if (trace.epoch() != epoch) {
+      epoch = trace.epoch();
+      callSites.startEpoch(epoch);
+    }
+    long began = trace.get(rank, BEGAN_AT);
+    began = began == NEVER ? clock.getAsLong() : began;
+    flight.callSite = site == null ? "" : site.location;
+    flight.idleSince = orElse(idleSince, began);
+    idleSince = Math.max(idleSince, began);
+    flight.windowNumber = window.number();
+    flight.aggregate = enabled ? window.aggregate(trace, flight.callSite, began) : null;
+
+    return flight;
+  }
+
+  public void sent(Flight flight, int peer, int payloadBytes) {
+    messageSent(peer, payloadBytes);
+    OperationAggregate aggregate = aggregateOf(flight);
+    if (aggregate != null) {
+      aggregate.chunk(payloadBytes);
+    }
+  }
+
+  public void partition(Flight flight, int partition, long payloadBytes) {
+    OperationAggregate aggregate = aggregateOf(flight);
+    if (aggregate != null) {
+      aggregate.partition(partition, payloadBytes);
+    }
+  }
+
+  /** An operation that outlives its window counts in the one in which it ends. */
+  private @Nullable OperationAggregate aggregateOf(Flight flight) {
+    if (flight.windowNumber != window.number() && flight.aggregate != null) {
+      synchronized (lock) {
+        flight.windowNumber = window.number();
+        flight.aggregate = window.aggregate(flight.trace(), flight.callSite, clock.getAsLong());
+      }
+    }
+    return flight.aggregate;
+  }
+
+  public void ended(Flight flight) {
+    OperationTrace trace = flight.trace();
+    synchronized (lock) {
+      followWindow();
+
+      OperationAggregate aggregate = aggregateOf(flight);
+      long end = trace.endedAt();
+      if (aggregate != null) {
+        CallTotals call = accounting.account(trace, flight.idleSince, overheads.newGcNanos(end));
+        overheads.charge(call);
+        aggregate.add(call);
+        blame.add(call);
+        window.span(accounting.firstBegan(), end);
+        timeline.operation(window.activity(), trace, call, accounting.lastPeer());
+      } else {
+        window.span(orElse(trace.get(rank, BEGAN_AT), end), end);
+      }
+      idleSince = end;
+      recorder.recordEnd(flight);
+    }
+  }
+
+  public void messageSent(int peer, int payloadBytes) {
+    followWindow();
+    window.sent(peer, payloadBytes);
+  }
+
+  /** On the user's thread. */
+  public void consumed(long nanos) {
+    overheads.consumed(nanos);
+  }
+
+  public void clockOffset(int peer, long offsetNanos, long errorNanos) {
+    synchronized (lock) {
+      clockOffsets[peer] = offsetNanos;
+      // An offset of exactly zero means that the two ranks read one host's clock.
+      clockErrors[peer] = offsetNanos == 0 ? 0 : errorNanos;
+    }
+  }
+
+  public void tick(long now) {
+    overheads.pauses.tick();
+    long used = enabled ? memory.get().usedBytes() : 0;
+    synchronized (lock) {
+      followWindow();
+      lastTick = now;
+      idleSince = orElse(idleSince, now);
+      if (enabled) {
+        timeline.sample(window.activity(), now, spillNanosTotal.getAsLong(), used);
+        blame.tick(now);
+      }
+    }
+  }
+
+  private void followWindow() {
+    long number = statistics.windowNumber();
+    if (number != window.number()) {
+      synchronized (lock) {
+        keep(earlier, window.freeze());
+        window = new ProfileWindow(number, ranks);
+        if (recorder.idle()) {
+          // What happened before the clear is no evidence about the new window.
+          idleSince = Math.max(idleSince, lastTick);
+          overheads.resetBaseline();
+        }
+      }
+    }
+  }
+
+  private static void keep(ArrayDeque<WindowData> windows, WindowData closed) {
+    if (closed.aggregates().isEmpty()) {
+      return;
+    }
+    int aggregates = closed.aggregates().size();
+    for (WindowData kept : windows) {
+      aggregates += kept.aggregates().size();
+    }
+    while (windows.size() >= MAX_EARLIER_WINDOWS || aggregates > 2 * ProfileWindow.MAX_AGGREGATES) {
+      aggregates -= windows.removeFirst().aggregates().size();
+    }
+    windows.addLast(closed);
+  }
+
+  /**
+   * Returns what is known now, with users' gauges as last polled. Any thread may call it, also
+   * after {@link #close}.
+   */
+  public RankReport report(int resets, int statisticsInstances, @Nullable Failure failure) {
+    Statistics.Reader reader = statistics.withGaugeTimeout(Duration.ZERO);
+    ProfileData profile;
+    List<FlightRecorder.Entry> flights;
+    EventRing events;
+    synchronized (lock) {
+      // Only the progress loop may replace the window, and it has not always seen the last clear.
+      long number = statistics.windowNumber();
+      ArrayDeque<WindowData> closed = earlier.clone();
+      ProfileWindow open = window;
+      if (number != open.number()) {
+        keep(closed, open.freeze());
+        open = new ProfileWindow(number, ranks);
+      }
+      Activity activity = open.activity();
+      profile =
+          new ProfileData(
+              enabled,
+              open.sentBytes(),
+              open.freeze(),
+              List.copyOf(closed),
+              activity == null ? null : activity.copy(),
+              clockOffsets.clone(),
+              clockErrors.clone());
+      flights = recorder.entries();
+      events = timeline.events();
+    }
+    RankData data =
+        new RankData(
+            rank,
+            ranks,
+            resets,
+            statisticsInstances,
+            memory.get(),
+            reader.snapshot(),
+            reader.lifetime(),
+            failure == null ? null : toData(failure),
+            profile.window().spanNanos() / 1e9,
+            0,
+            0,
+            profile,
+            FlightRecorder.describe(flights, rank, ranks, clock.getAsLong()),
+            events.events(),
+            events.dropped());
+    return RankReport.fromBytes(RankCodec.encode(data));
+  }
+
+  @SuppressWarnings("EnumOrdinal") // as FailureData defines it
+  private static FailureData toData(Failure failure) {
+    return new FailureData(failure.kind().ordinal(), failure.rank().orElse(-1), failure.text());
+  }
+
+  /** Stops watching the collector, and counts the blame of the last few seconds. */
+  @Override
+  public void close() {
+    overheads.pauses.close();
+    synchronized (lock) {
+      blame.flush(clock.getAsLong());
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package dev.dovetail.profile;
+
+import dev.dovetail.profile.internal.trace.RankData;
+import dev.dovetail.profile.internal.verdict.Advice;
+import dev.dovetail.profile.internal.verdict.FindingData;
+import dev.dovetail.stats.internal.EnumLabels;
+import java.util.List;
+import java.util.OptionalInt;
+
+/**
+ * One reason why a run was slow. Immutable, so any thread may use it.
+ *
+ * @param kind the cause
+ * @param rank the rank at fault, not a victim; for a slow link, the sender
+ * @param peer the receiving end of a slow link; otherwise empty
+ * @param seconds the waiting that it caused
+ * @param text the finding in one sentence
+ * @param evidence the measurements behind it
+ * @param advice what to try
+ */
+public record Finding(
+    Kind kind,
+    int rank,
+    OptionalInt peer,
+    double seconds,
+    String text,
+    String evidence,
+    String advice) {
+
+  /** The causes that can be told apart. */
+  public enum Kind {
+    /** The rank's own code was late, and nothing else explains it. */
+    STRAGGLER,
+    /** The rank had more than its share of the bytes. */
+    SKEW,
+    /** The rank's JVM stood still for garbage collection. */
+    GC,
+    /** The rank moved chunks to disk and back. */
+    SPILL,
+    /** The rank was slow to take what it received. */
+    BACKPRESSURE,
+    /** Data took much longer between two ranks than between others. */
+    SLOW_LINK;
+
+    /** Returns the word used in run documents and metrics, such as {@code slow-link}. */
+    public String label() {
+      return EnumLabels.of(this);
+    }
+  }
+
+  /** The ranks' statistics, where given, make the advice more specific. */
+  static Finding from(FindingData data, List<RankData> ranks) {
+    return new Finding(
+        Kind.valueOf(data.kind().name()),
+        data.rank(),
+        data.peer() < 0 ? OptionalInt.empty() : OptionalInt.of(data.peer()),
+        data.seconds(),
+        data.text(),
+        data.evidence(),
+        Advice.on(data, ranks));
+  }
+}

@@ -1,0 +1,43 @@
+package dev.dovetail.profile.internal.format;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Writes a file so that a reader sees all of it or none, and makes its folder if need be. */
+public final class AtomicFile {
+  private AtomicFile() {}
+
+  public static void write(Path file, String text) throws IOException {
+    write(file, text.getBytes(StandardCharsets.UTF_8));
+  }
+
+  public static void write(Path file, byte[] bytes) throws IOException {
+    Path folder = file.toAbsolutePath().getParent();
+    if (folder == null || Files.isDirectory(file)) {
+      throw new IOException(file + " is a folder, not a file");
+    }
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      // Renaming over a pipe or a device would replace it instead of feeding it.
+      Files.write(file, bytes);
+      return;
+    }
+    if (!Files.isDirectory(folder)) {
+      Files.createDirectories(folder);
+    }
+    // Not createTempFile, whose owner-only permissions the result would keep.
+    Path draft =
+        folder.resolve(".dovetail-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+    try {
+      Files.write(draft, bytes, StandardOpenOption.CREATE_NEW);
+      Files.move(
+          draft, Files.exists(file) ? file.toRealPath() : file, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.dovetail.profile.internal.format;
+
+import dev.dovetail.profile.internal.trace.Activity;
+import dev.dovetail.profile.internal.trace.Activity.Track;
+import dev.dovetail.profile.internal.trace.CallTotals;
+import dev.dovetail.profile.internal.trace.OperationAggregate;
+import dev.dovetail.profile.internal.trace.ProfileData;
+import dev.dovetail.profile.internal.trace.WindowData;
+import java.util.List;
+
+/** The part of a rank's saved report that holds its {@link ProfileData}. */
+final class ProfileCodec {
+  /** The labels of the kinds of operation; an index is the saved code. */
+  private static final List<String> KINDS =
+      List.of("shuffle", "barrier", "broadcast", "allgather", "allreduce", "sparse");
+
+  private ProfileCodec() {}
+
+  static void write(VarintWriter out, ProfileData profile) {
+    out.flag(profile.enabled()).numbers(profile.sentBytes());
+    writeWindow(out, profile.window());
+    out.list(profile.earlier(), window -> writeWindow(out, window));
+    Activity activity = profile.activity();
+    out.flag(activity != null);
+    if (activity != null) {
+      writeActivity(out, activity);
+    }
+    out.numbers(profile.clockOffsets()).numbers(profile.clockErrors());
+  }
+
+  static ProfileData read(VarintReader in, int ranks) {
+    return new ProfileData(
+        in.flag(),
+        in.numbers(ranks),
+        readWindow(in, ranks),
+        in.list(() -> readWindow(in, ranks)),
+        in.flag() ? readActivity(in) : null,
+        in.numbers(ranks),
+        in.numbers(ranks));
+  }
+
+  private static void writeWindow(VarintWriter out, WindowData window) {
+    out.number(window.number()).number(window.spanNanos());
+    out.list(window.aggregates(), aggregate -> writeAggregate(out, aggregate));
+  }
+
+  private static WindowData readWindow(VarintReader in, int ranks) {
+    return new WindowData(in.number(), in.number(), in.list(() -> readAggregate(in, ranks)));
+  }
+
+  private static void writeAggregate(VarintWriter out, OperationAggregate aggregate) {
+    int code = KINDS.indexOf(aggregate.kind());
+    if (code < 0) {
+      throw new IllegalArgumentException("unknown operation kind " + aggregate.kind());
+    }
+    out.text(aggregate.name()).number(code).text(aggregate.callSite());
+    out.numbers(aggregate.totals().toArray()).numbers(aggregate.sizes());
+    out.numbers(aggregate.largestIds()).numbers(aggregate.largestBytes());
+    out.number(aggregate.longestNanos());
+  }
+
+  private static OperationAggregate readAggregate(VarintReader in, int ranks) {
+    return new OperationAggregate(
+        in.text(),
+        KINDS.get(in.between(0, KINDS.size() - 1)),
+        in.text(),
+        new CallTotals(in.numbers(CallTotals.length(ranks))),
+        in.numbers(OperationAggregate.SIZE_BUCKETS),
+        in.numbers(OperationAggregate.LARGEST),
+        in.numbers(OperationAggregate.LARGEST),
+        in.number());
+  }
+
+  private static void writeActivity(VarintWriter out, Activity activity) {
+    out.number(activity.origin()).number(Long.numberOfTrailingZeros(activity.sliceNanos()));
+    Track[] tracks = Track.values();
+    for (int slice = 0; slice < Activity.SLICES; slice++) {
+      for (Track track : tracks) {
+        out.number(activity.get(track, slice));
+      }
+    }
+  }
+
+  private static Activity readActivity(VarintReader in) {
+    return new Activity(
+        in.number(),
+        in.between(Activity.FIRST_SHIFT, Activity.LAST_SHIFT),
+        in.numbers(Activity.SLICES * Activity.TRACKS));
+  }
+}

@@ -1,0 +1,65 @@
+package dev.dovetail.profile.internal.format;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * Writes numbers as zigzag varints, and each distinct text once. {@link VarintReader} reads them.
+ */
+final class VarintWriter {
+  private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+  private final Map<String, Integer> texts = new HashMap<>();
+
+  VarintWriter number(long value) {
+    long rest = (value << 1) ^ (value >> 63);
+    for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
+      out.write((int) (rest & 0x7F) | 0x80);
+    }
+    out.write((int) rest);
+    return this;
+  }
+
+  /** The reader must know how many there are. */
+  VarintWriter numbers(long[] values) {
+    for (long value : values) {
+      number(value);
+    }
+    return this;
+  }
+
+  VarintWriter real(double value) {
+    return number(Double.doubleToLongBits(value));
+  }
+
+  VarintWriter flag(boolean value) {
+    return number(value ? 1 : 0);
+  }
+
+  VarintWriter bytes(byte[] value) {
+    number(value.length);
+    out.writeBytes(value);
+    return this;
+  }
+
+  /** Writes the text's index; the next unused index is followed by the text itself. */
+  VarintWriter text(String value) {
+    Integer known = texts.putIfAbsent(value, texts.size());
+    return known != null
+        ? number(known)
+        : number(texts.size() - 1).bytes(value.getBytes(StandardCharsets.UTF_8));
+  }
+
+  <T> VarintWriter list(List<T> items, Consumer<T> writer) {
+    number(items.size());
+    items.forEach(writer);
+    return this;
+  }
+
+  byte[] toBytes() {
+    return out.toByteArray();
+  }
+}

@@ -1,0 +1,50 @@
+package dev.dovetail.profile.internal.trace;
+
+import dev.dovetail.buffer.MemoryUsage;
+import dev.dovetail.stats.Snapshot;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** All that a rank's report holds. Immutable. */
+public record RankData(
+    int rank,
+    int ranks,
+    int resets,
+    int statisticsInstances,
+    MemoryUsage memory,
+    Snapshot window,
+    Snapshot lifetime,
+    @Nullable FailureData failure,
+    double seconds,
+    long rowsIn,
+    long rowsOut,
+    ProfileData profile,
+    List<FlightData> flights,
+    List<TraceEvent> events,
+    long droppedEvents) {
+
+  public RankData {
+    flights = List.copyOf(flights);
+    events = List.copyOf(events);
+  }
+
+  /** Returns a copy with the figures that only the program knows. */
+  public RankData with(double newSeconds, long newRowsIn, long newRowsOut) {
+    return new RankData(
+        rank,
+        ranks,
+        resets,
+        statisticsInstances,
+        memory,
+        window,
+        lifetime,
+        failure,
+        newSeconds,
+        newRowsIn,
+        newRowsOut,
+        profile,
+        flights,
+        events,
+        droppedEvents);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.dovetail.profile.internal.trace;
+
+import dev.dovetail.profile.internal.trace.CallTotals.Peer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/** The data of a job's ranks put together. Figures describe the last window. Immutable. */
+public final class RunData {
+  private final List<RankData> ranks;
+  private final Map<Integer, WindowData> windows = new TreeMap<>();
+  private final RankTotals totals;
+
+  /** Takes the ranks that reported, in rising order. */
+  public RunData(List<RankData> ranks) {
+    this.ranks = List.copyOf(ranks);
+    ranks.forEach(rank -> windows.put(rank.rank(), rank.profile().window()));
+    this.totals = new RankTotals(rankCount(), windows, aggregate -> true);
+  }
+
+  public List<RankData> ranks() {
+    return ranks;
+  }
+
+  public int rankCount() {
+    return ranks.isEmpty() ? 0 : ranks.get(0).ranks();
+  }
+
+  public List<Integer> missingRanks() {
+    return IntStream.range(0, rankCount()).filter(r -> !windows.containsKey(r)).boxed().toList();
+  }
+
+  /** Returns the last window of each rank that reported. The caller must not change the map. */
+  public Map<Integer, WindowData> windows() {
+    return windows;
+  }
+
+  public double seconds() {
+    return ranks.stream().mapToDouble(RankData::seconds).max().orElse(0);
+  }
+
+  public long rowsIn() {
+    return ranks.stream().mapToLong(RankData::rowsIn).sum();
+  }
+
+  public long rowsOut() {
+    return ranks.stream().mapToLong(RankData::rowsOut).sum();
+  }
+
+  /** Returns payload by sender and receiver; a missing rank's row is what the others received. */
+  public long[][] trafficBytes() {
+    long[][] matrix = new long[rankCount()][];
+    ranks.forEach(rank -> matrix[rank.rank()] = rank.profile().sentBytes().clone());
+    for (int from : missingRanks()) {
+      matrix[from] =
+          IntStream.range(0, rankCount()).mapToLong(to -> totals.exactBytes(from, to)).toArray();
+    }
+    return matrix;
+  }
+
+  /** Returns the payload that went from one rank to another. */
+  public long networkBytes() {
+    long[][] traffic = trafficBytes();
+    return total(traffic) - IntStream.range(0, rankCount()).mapToLong(r -> traffic[r][r]).sum();
+  }
+
+  public double[] lateSeconds() {
+    return IntStream.range(0, rankCount())
+        .mapToDouble(rank -> totals.about(Peer.START_LATE, rank) / 1e9)
+        .toArray();
+  }
+
+  /** Converts an instant on a rank's clock to the clock of the lowest rank that reported. */
+  public long commonTime(RankData rank, long instant) {
+    return instant + rank.profile().clockOffsets()[ranks.get(0).rank()];
+  }
+
+  public static long total(long[][] matrix) {
+    return Arrays.stream(matrix).flatMapToLong(Arrays::stream).sum();
+  }
+}
