@@ -90,7 +90,7 @@ final class Startup {
           }
         };
     try {
-      return TcpNetwork.connector(ChannelChooser.AS_CONNECTED).connect(request, recordWait);
+      return TcpNetwork.connect(request, ChannelChooser.AS_CONNECTED, recordWait);
     } finally {
       recordWait.run();
     }

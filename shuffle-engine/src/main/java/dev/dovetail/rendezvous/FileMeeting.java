@@ -62,7 +62,7 @@ final class FileMeeting implements Rendezvous.Meeting {
     if (!Files.isDirectory(folder)) {
       Files.createDirectories(folder);
     }
-    // A temporary file is born readable by its owner alone.
+    // A temporary file is created readable by its owner alone.
     Path draft = Files.createTempFile(folder, prefix, ".tmp");
     try {
       Files.writeString(draft, entry, ISO_8859_1, StandardOpenOption.WRITE);

@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Teaches {@link Rendezvous#of} a kind of address; found through {@link java.util.ServiceLoader}.
+ * Adds a kind of address to {@link Rendezvous#of}; found through {@link java.util.ServiceLoader}.
  * Any thread may call it, and it holds no buffers.
  */
 public interface RendezvousProvider {

@@ -94,7 +94,7 @@ class ResetTest {
     JoinRequest alone =
         new JoinRequest(
             0, 1, "job", null, null, "127.0.0.1", Optional.empty(), 0, Job.PATIENCE, () -> {});
-    Network network = TcpNetwork.connector(ChannelChooser.AS_CONNECTED).connect(alone, () -> {});
+    Network network = TcpNetwork.connect(alone, ChannelChooser.AS_CONNECTED, () -> {});
     Wiring wiring = new Wiring(0, 1, network, threads, platform);
     try (Engine engine =
         new Engine(wiring, Statistics.create(), memory, budget, Options.defaults())) {

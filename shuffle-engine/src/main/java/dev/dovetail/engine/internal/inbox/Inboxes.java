@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's open inboxes: the way to disk and back, and what a reset reclaims. Any thread. */
+/** A rank's open inboxes, whose chunks it spills, reloads and at a reset releases. Any thread. */
 public final class Inboxes {
   final Memory memory;
   final LoopDriver driver;

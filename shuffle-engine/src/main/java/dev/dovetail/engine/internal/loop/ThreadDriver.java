@@ -39,7 +39,7 @@ public final class ThreadDriver implements LoopDriver {
   private record Waiter(Thread thread, BooleanSupplier condition) {}
 
   private final Thread thread;
-  private final Doorbell doorbell = new Doorbell();
+  private final WakeSignal wakeSignal = new WakeSignal();
   private final AtomicReference<@Nullable Thread> owner = new AtomicReference<>();
   private final AtomicInteger waiters = new AtomicInteger();
   private final ConcurrentLinkedQueue<Waiter> parked = new ConcurrentLinkedQueue<>();
@@ -98,7 +98,7 @@ public final class ThreadDriver implements LoopDriver {
 
   @Override
   public void wake() {
-    if (doorbell.ring()) {
+    if (wakeSignal.signal()) {
       duty().endSleep();
     }
   }
@@ -221,7 +221,7 @@ public final class ThreadDriver implements LoopDriver {
   }
 
   private int step(Duty stepped) {
-    doorbell.answer();
+    wakeSignal.clear();
     int work = stepped.step();
     if (!parked.isEmpty()) {
       for (Waiter waiter : parked) {
@@ -234,10 +234,10 @@ public final class ThreadDriver implements LoopDriver {
   }
 
   private void sleep(Duty stepped, long maxNanos) {
-    if (doorbell.maySleep()) {
+    if (wakeSignal.maySleep()) {
       stepped.sleep(maxNanos);
     }
-    doorbell.wokeUp();
+    wakeSignal.wokeUp();
   }
 
   private void wakeNextWaiter() {

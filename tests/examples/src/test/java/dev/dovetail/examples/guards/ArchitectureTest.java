@@ -6,6 +6,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.methods;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_STREAMS;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -34,18 +35,27 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The rules of docs/architecture.md that can be read off the classes. */
 class ArchitectureTest {
   private static final String COMMAND = "dev.dovetail.cli..";
-  private static final String[] ENGINE = {
-    "dev.dovetail.engine..",
-    "dev.dovetail.rendezvous..",
+  private static final String INTERNAL = "dev.dovetail.engine.internal.";
+  private static final String[] ENGINE = {"dev.dovetail.engine..", "dev.dovetail.rendezvous.."};
+  private static final String[] TELEMETRY = {
+    "dev.dovetail.stats..",
     "dev.dovetail.profile",
-    "dev.dovetail.profile.internal.."
+    "dev.dovetail.profile.internal..",
+    "dev.dovetail.buffer"
   };
-  private static final String[] STATE_MACHINES = {
-    "dev.dovetail.engine.internal.operation",
-    "dev.dovetail.engine.internal.transport",
-    "dev.dovetail.engine.internal.wire",
-    "dev.dovetail.engine.internal.worker"
-  };
+  private static final String[] PROTOCOL =
+      Stream.of(
+              "channel",
+              "channel.frame",
+              "channel.credit",
+              "channel.link",
+              "lifecycle",
+              "inbox",
+              "exchange",
+              "collective",
+              "worker")
+          .map(name -> INTERNAL + name)
+          .toArray(String[]::new);
   private static final Pattern TYPE_COMMENT = Pattern.compile("(?ms)^/\\*\\*.*?\\*/");
 
   @ParameterizedTest(name = "{0}")
@@ -53,14 +63,14 @@ class ArchitectureTest {
     "stats,        ''",
     "buffer,       dev.dovetail.stats net.openhft.chronicle",
     "engine,       core com.lmax.disruptor",
-    "json,         core com.fasterxml.jackson",
+    "json,         telemetry com.fasterxml.jackson",
     "prometheus,   core com.fasterxml.jackson io.prometheus",
     "micrometer,   dev.dovetail.stats io.micrometer",
     "redis,        core redis.clients",
     "table,        core io.trino.tpch org.apache.commons.compress org.apache.commons.io",
     "arrow,        core org.apache.arrow org.apache.commons.compress com.github.luben"
         + " com.google.flatbuffers",
-    "profile.page, core com.fasterxml.jackson",
+    "profile.page, telemetry com.fasterxml.jackson",
   })
   void aModuleUsesOnlyWhatLiesBelowIt(String module, String uses) {
     DescribedPredicate<JavaClass> own =
@@ -71,8 +81,11 @@ class ArchitectureTest {
         own.or(resideInAnyPackage("", "java..", "javax..", "com.sun.management", "org.jspecify.."));
     for (String name : uses.split(" ", -1)) {
       if (name.equals("core")) {
-        allowed = allowed.or(resideInAnyPackage(ENGINE));
-        allowed = allowed.or(resideInAnyPackage("dev.dovetail.stats..", "dev.dovetail.buffer.."));
+        allowed =
+            allowed.or(resideInAnyPackage(ENGINE)).or(resideInAPackage("dev.dovetail.buffer.."));
+      }
+      if (name.equals("core") || name.equals("telemetry")) {
+        allowed = allowed.or(resideInAnyPackage(TELEMETRY));
       } else if (!name.isEmpty()) {
         allowed = allowed.or(resideInAPackage(name + ".."));
       }
@@ -80,11 +93,103 @@ class ArchitectureTest {
     classes().that(own).should().onlyDependOnClassesThat(allowed).check(CLASSES);
   }
 
-  /** An API package and the internal ones that implement it need each other, and count as one. */
+  @Test
+  void theReportsKnowNoEngine() {
+    classes()
+        .that()
+        .resideInAnyPackage("dev.dovetail.profile", "dev.dovetail.profile.internal..")
+        .should()
+        .onlyDependOnClassesThat(
+            resideInAnyPackage(TELEMETRY).or(resideInAnyPackage("", "java..", "org.jspecify..")))
+        .check(CLASSES);
+  }
+
   @Test
   void packagesFormNoCycle() {
-    slices().matching("dev.dovetail.(*)..").should().beFreeOfCycles().check(CLASSES);
-    slices().matching("dev.dovetail.(*).internal.(*)..").should().beFreeOfCycles().check(CLASSES);
+    slices().matching("dev.dovetail.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource({
+    "event, ''",
+    "loop, event",
+    "channel, ''",
+    "channel.tcp, channel",
+    "channel.frame, channel",
+    "channel.credit, channel.frame",
+    "channel.link, event loop channel channel.frame channel.credit",
+    "inbox, event loop channel.frame channel.credit",
+    "lifecycle, event loop channel channel.frame channel.credit channel.link",
+    "exchange, event loop channel channel.frame channel.credit channel.link inbox lifecycle",
+    "collective, loop channel inbox exchange",
+    "worker, event loop channel channel.frame channel.link lifecycle exchange",
+    "telemetry.profiler, event",
+    "telemetry, event channel.frame telemetry.profiler",
+  })
+  void aPartOfTheEngineUsesOnlyThePartsBelowIt(String part, String uses) {
+    String[] allowed =
+        Stream.of((part + " config " + uses).strip().split(" ", -1))
+            .map(name -> INTERNAL + name)
+            .toArray(String[]::new);
+    noClasses()
+        .that()
+        .resideInAPackage(INTERNAL + part)
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("dev.dovetail.engine..")
+                .and(DescribedPredicate.not(resideInAnyPackage(allowed))))
+        .check(CLASSES);
+  }
+
+  /** It reports events, and of the reports' types names only the failure that it agrees on. */
+  @Test
+  void theProtocolKnowsNoTelemetry() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(PROTOCOL)
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage("dev.dovetail.stats..", "dev.dovetail.profile..")
+                .and(
+                    describe(
+                        "are not Failure or Registration",
+                        type -> !type.getName().matches(".*\\.(Failure(\\$Kind)?|Registration)"))))
+        .check(CLASSES);
+  }
+
+  @Test
+  void theProtocolReadsNothingBackFromItsListeners() {
+    methods()
+        .that()
+        .areDeclaredInClassesThat()
+        .haveNameMatching(".*\\.event\\.\\w+Listener")
+        .and()
+        .doNotHaveName("operationSeen")
+        .should()
+        .haveRawReturnType(void.class)
+        .check(CLASSES);
+  }
+
+  @Test
+  void onlyTheTcpPackageKnowsSockets() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(PROTOCOL)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("java.net", "java.nio.channels")
+        .check(CLASSES);
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(
+            CLASSES.stream()
+                .filter(JavaClass::isTopLevelClass)
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !name.endsWith("-info"))
+                .toList())
+        .doesNotHaveDuplicates();
   }
 
   @Test
@@ -178,10 +283,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void theStateMachinesDoNotSleepOrTouchFilesOrNames() {
+  void theProtocolDoesNotSleepOrTouchFilesOrNames() {
     noClasses()
         .that()
-        .resideInAnyPackage(STATE_MACHINES)
+        .resideInAnyPackage(PROTOCOL)
         .should()
         .accessTargetWhere(
             uses(Thread.class, "sleep", "join")
@@ -193,11 +298,11 @@ class ArchitectureTest {
   }
 
   @Test
-  void theStateMachinesAndTheVerdictReadNoWallClock() {
+  void theProtocolAndTheVerdictReadNoWallClock() {
     noClasses()
         .that()
         .resideInAnyPackage(
-            Stream.concat(Stream.of(STATE_MACHINES), Stream.of("dev.dovetail.profile.internal"))
+            Stream.concat(Stream.of(PROTOCOL), Stream.of("dev.dovetail.profile.internal.."))
                 .toArray(String[]::new))
         .should()
         .accessTargetWhere(uses(System.class, "currentTimeMillis").or(uses(Instant.class, "now")))

@@ -3,7 +3,7 @@ package dev.dovetail.stress.loop;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import dev.dovetail.engine.internal.loop.Doorbell;
+import dev.dovetail.engine.internal.loop.WakeSignal;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -19,14 +19,14 @@ public final class WakeUpStress {
   private WakeUpStress() {}
 
   /** Publishes by a release store alone, as the command ring does. */
-  private static boolean publish(AtomicInteger input, Doorbell doorbell) {
+  private static boolean publish(AtomicInteger input, WakeSignal wakeSignal) {
     input.setRelease(1);
-    return doorbell.ring();
+    return wakeSignal.signal();
   }
 
-  private static boolean sleepsUnaware(AtomicInteger input, Doorbell doorbell) {
-    doorbell.answer();
-    return input.getAcquire() == 0 && doorbell.maySleep();
+  private static boolean sleepsUnaware(AtomicInteger input, WakeSignal wakeSignal) {
+    wakeSignal.clear();
+    return input.getAcquire() == 0 && wakeSignal.maySleep();
   }
 
   @JCStressTest
@@ -34,17 +34,17 @@ public final class WakeUpStress {
   @Outcome(expect = ACCEPTABLE, desc = "The loop stays awake, or is woken.")
   @State
   public static class FirstRing {
-    private final Doorbell doorbell = new Doorbell();
+    private final WakeSignal wakeSignal = new WakeSignal();
     private final AtomicInteger input = new AtomicInteger();
 
     @Actor
     public void loop(ZZ_Result result) {
-      result.r1 = sleepsUnaware(input, doorbell);
+      result.r1 = sleepsUnaware(input, wakeSignal);
     }
 
     @Actor
     public void user(ZZ_Result result) {
-      result.r2 = publish(input, doorbell);
+      result.r2 = publish(input, wakeSignal);
     }
   }
 
@@ -54,21 +54,21 @@ public final class WakeUpStress {
   @Outcome(expect = ACCEPTABLE, desc = "The loop stays awake, or is woken.")
   @State
   public static class RingAgainstAnswer {
-    private final Doorbell doorbell = new Doorbell();
+    private final WakeSignal wakeSignal = new WakeSignal();
     private final AtomicInteger input = new AtomicInteger();
 
     public RingAgainstAnswer() {
-      doorbell.ring();
+      wakeSignal.signal();
     }
 
     @Actor
     public void loop(ZZ_Result result) {
-      result.r1 = sleepsUnaware(input, doorbell);
+      result.r1 = sleepsUnaware(input, wakeSignal);
     }
 
     @Actor
     public void user(ZZ_Result result) {
-      result.r2 = publish(input, doorbell);
+      result.r2 = publish(input, wakeSignal);
     }
   }
 }

@@ -3,7 +3,7 @@ package dev.dovetail.engine.internal.channel.frame;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** Control frames that wait for the socket. They need no credit, and overtake queued chunks. */
+/** Control frames that wait for the channel. They need no credit, and overtake queued chunks. */
 public final class ControlQueue {
   private static final int LARGEST_FRAME = FrameHeader.BYTES + FrameHeader.MAX_CONTROL_BODY;
 

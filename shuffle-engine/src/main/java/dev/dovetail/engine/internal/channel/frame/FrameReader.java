@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Splits a byte stream into frames and puts chunks together. Small frames pass through a staging
- * buffer, many to a read; a large payload goes from the socket straight into its own memory.
+ * buffer, many to a read; a large payload goes from the channel straight into its own memory.
  */
 public final class FrameReader {
   public static final byte[] NO_METADATA = new byte[0];

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes what a {@link FrameReader} has validated. Headers and bodies are lent for the call. */
 public interface FrameSink {
-  /** Bytes came off the socket; their frames follow. */
+  /** Bytes came off the channel; their frames follow. */
   void bytesRead(long count);
 
   void control(FrameHeader header, ByteBuffer body) throws WireException;

@@ -111,7 +111,7 @@ public final class FrameWriter {
     return isStaged(chunk);
   }
 
-  /** Writes what the socket takes, and returns how much that was. */
+  /** Writes what the channel takes, and returns how much that was. */
   public long flush(Channel channel) throws IOException {
     endView();
     long written = channel.write(segments, firstSegment, segmentCount - firstSegment);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * metadata, or the whole payload of a collective.
  */
 public class FramedChunk {
-  /** Larger payloads go to the socket from where they lie; smaller ones are copied together. */
+  /** Larger payloads go to the channel from where they lie; smaller ones are copied together. */
   public static final int EAGER_BYTES = 16 << 10;
 
   public final int epoch;

@@ -10,12 +10,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
 
-/** Lets the higher ranks in, and drops everyone else. Nothing a visitor sends ends the start. */
+/**
+ * Accepts the higher ranks, and drops every other connection. Nothing a stranger sends ends the
+ * start.
+ */
 final class Acceptor {
   static final int MAX_PENDING_STRANGERS = 64;
   static final long HANDSHAKE_NANOS = 10_000_000_000L;
 
-  private record Visitor(HandshakeSocket<ListenerHandshake> link, long arrivedNanos) {}
+  private record Inbound(HandshakeSocket<ListenerHandshake> socket, long arrivedNanos) {}
 
   private final Member self;
   private final ServerSocketChannel listener;
@@ -23,7 +26,7 @@ final class Acceptor {
   private final Roster roster;
   private final RandomGenerator random;
   private final Runnable strangerDropped;
-  private final Map<SocketChannel, Visitor> oldestFirst = new LinkedHashMap<>();
+  private final Map<SocketChannel, Inbound> oldestFirst = new LinkedHashMap<>();
 
   Acceptor(
       Member self,
@@ -51,32 +54,32 @@ final class Acceptor {
       return;
     }
     if (oldestFirst.size() >= MAX_PENDING_STRANGERS + self.ranks()) {
-      drop(leastPromising());
+      drop(firstToEvict());
     }
     try {
       var handshake = new ListenerHandshake(self, roster::isMissing, random);
-      var link = new HandshakeSocket<>(channel, selector, handshake, () -> serve(channel));
-      oldestFirst.put(channel, new Visitor(link, System.nanoTime()));
-    } catch (IOException goneAlready) {
+      var socket = new HandshakeSocket<>(channel, selector, handshake, () -> serve(channel));
+      oldestFirst.put(channel, new Inbound(socket, System.nanoTime()));
+    } catch (IOException closed) {
       strangerDropped.run();
     }
     serve(channel);
   }
 
   private void serve(SocketChannel channel) {
-    Visitor visitor = oldestFirst.get(channel);
-    if (visitor == null) {
+    Inbound inbound = oldestFirst.get(channel);
+    if (inbound == null) {
       return;
     }
     try {
-      if (!visitor.link().pump()) {
+      if (!inbound.socket().advance()) {
         return;
       }
-    } catch (IOException hungUp) {
-      drop(visitor);
+    } catch (IOException closed) {
+      drop(inbound);
       return;
     }
-    ListenerHandshake handshake = visitor.link().handshake();
+    ListenerHandshake handshake = inbound.socket().handshake();
     if (handshake.state() == Handshake.State.ESTABLISHED && roster.isMissing(handshake.peer())) {
       oldestFirst.remove(channel);
       roster.add(handshake.peer(), new TcpPeer(channel, handshake.peerHost()));
@@ -85,22 +88,22 @@ final class Acceptor {
     if (handshake.state() == Handshake.State.MISMATCHED) {
       roster.note(handshake.peer(), "(" + handshake.peerHost() + ") " + handshake.problem());
     }
-    drop(visitor);
+    drop(inbound);
   }
 
-  private Visitor leastPromising() {
-    for (Visitor visitor : oldestFirst.values()) {
-      if (!visitor.link().handshake().isGreeted()) {
-        return visitor;
+  private Inbound firstToEvict() {
+    for (Inbound inbound : oldestFirst.values()) {
+      if (!inbound.socket().handshake().hasValidHello()) {
+        return inbound;
       }
     }
     return oldestFirst.values().iterator().next();
   }
 
-  /** Drops those who have had their time. A rank that was merely slow dials again. */
+  /** Drops handshakes that have timed out. A rank that was merely slow dials again. */
   void dropSilent(long nowNanos) {
     while (!oldestFirst.isEmpty()) {
-      Visitor oldest = oldestFirst.values().iterator().next();
+      Inbound oldest = oldestFirst.values().iterator().next();
       if (nowNanos - oldest.arrivedNanos() < HANDSHAKE_NANOS) {
         return;
       }
@@ -112,9 +115,9 @@ final class Acceptor {
     List.copyOf(oldestFirst.values()).forEach(this::drop);
   }
 
-  private void drop(Visitor visitor) {
-    oldestFirst.remove(visitor.link().channel());
-    visitor.link().close();
+  private void drop(Inbound inbound) {
+    oldestFirst.remove(inbound.socket().channel());
+    inbound.socket().close();
     strangerDropped.run();
   }
 }

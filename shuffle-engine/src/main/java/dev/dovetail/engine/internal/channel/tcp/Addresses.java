@@ -91,7 +91,7 @@ final class Addresses {
     return LITERAL.matcher(host).matches();
   }
 
-  /** Leaves out link-local addresses, and IPv6 where there is IPv4. */
+  /** Leaves out socket-local addresses, and IPv6 where there is IPv4. */
   private static List<InetAddress> usable(List<InetAddress> all) {
     List<InetAddress> routed = all.stream().filter(one -> !one.isLinkLocalAddress()).toList();
     List<InetAddress> ipv4 = routed.stream().filter(one -> one instanceof Inet4Address).toList();

@@ -58,7 +58,7 @@ final class Connector {
     }
   }
 
-  /** Builds the mesh of a process that runs on the given {@link NetworkStack}. */
+  /** Builds the mesh of a process that runs on the given {@socket NetworkStack}. */
   static TcpMesh connect(JoinRequest request, String stack, Runnable onPoll)
       throws IOException, InterruptedException {
     Rendezvous rendezvous = Objects.requireNonNull(request.rendezvous());
@@ -70,12 +70,12 @@ final class Connector {
       Endpoint endpoint = advertise(request, listener, stack, random);
       Member self = new Member(identity, request.jobId(), request.token(), endpoint);
       try (Selector selector = Selector.open();
-          RendezvousEntry board =
+          RendezvousEntry ownEntry =
               new RendezvousEntry(
                   self,
                   rendezvous.join(self.jobId(), self.rank(), self.ranks(), request.timeout()))) {
-        board.open();
-        new Connector(request, self, listener, selector, roster, random).run(board, onPoll);
+        ownEntry.open();
+        new Connector(request, self, listener, selector, roster, random).run(ownEntry, onPoll);
       }
       return new TcpMesh(self.rank(), endpoint.host(), roster.connected(), listener);
     } catch (Throwable failure) {
@@ -127,7 +127,7 @@ final class Connector {
         0);
   }
 
-  private void run(RendezvousEntry board, Runnable onPoll)
+  private void run(RendezvousEntry ownEntry, Runnable onPoll)
       throws IOException, InterruptedException {
     long startNanos = System.nanoTime();
     long pollAtNanos = startNanos;
@@ -145,7 +145,7 @@ final class Connector {
         long pauseMillis = waitedNanos / 1_000_000 / POLL_DIVISOR;
         pauseMillis = Math.max(SHORTEST_POLL_MILLIS, Math.min(pauseMillis, LONGEST_POLL_MILLIS));
         if (nowNanos - pollAtNanos >= 0) {
-          poll(board, nowNanos);
+          poll(ownEntry, nowNanos);
           pollAtNanos = System.nanoTime() + pauseMillis * 1_000_000;
         }
         serveSockets(pauseMillis);
@@ -154,21 +154,22 @@ final class Connector {
         loopback.check(nowNanos);
       }
     } finally {
-      dialers.forEach(Dialer::hangUp);
+      dialers.forEach(Dialer::disconnect);
       acceptor.dropAll();
     }
   }
 
-  private void poll(RendezvousEntry board, long nowNanos) throws IOException {
+  private void poll(RendezvousEntry ownEntry, long nowNanos) throws IOException {
     boolean blocked = false;
-    for (Map.Entry<Integer, Optional<Endpoint>> found : board.read(roster.missing()).entrySet()) {
+    for (Map.Entry<Integer, Optional<Endpoint>> found :
+        ownEntry.read(roster.missing()).entrySet()) {
       int peer = found.getKey();
       if (found.getValue().isEmpty()) {
         roster.note(peer, "left an entry that is damaged, or of another version of Dovetail");
         continue;
       }
       Endpoint entry = found.getValue().get();
-      blocked |= loopback.inspect(peer, entry, board.mayHoldLeftovers(), nowNanos);
+      blocked |= loopback.inspect(peer, entry, ownEntry.mayHoldLeftovers(), nowNanos);
       if (peer < self.rank()) {
         dialers.get(peer).offer(entry, nowNanos);
       } else if (seen.add(peer)) {
@@ -176,7 +177,7 @@ final class Connector {
       }
     }
     if (blocked) {
-      board.beat();
+      ownEntry.republish();
     }
   }
 

@@ -23,7 +23,7 @@ final class Dialer {
   private final Roster roster;
   private final RandomGenerator random;
   private @Nullable Endpoint target;
-  private @Nullable HandshakeSocket<DialerHandshake> link;
+  private @Nullable HandshakeSocket<DialerHandshake> socket;
   private long pauseNanos;
   private long retryAtNanos;
 
@@ -38,13 +38,13 @@ final class Dialer {
   /** Acts on the entry that the peer has now. */
   void offer(Endpoint endpoint, long nowNanos) throws IOException {
     boolean isNew = target == null || target.incarnation() != endpoint.incarnation();
-    if (isNew && (link == null || !link.handshake().isCommitted())) {
-      hangUp();
+    if (isNew && (socket == null || !socket.handshake().isCommitted())) {
+      disconnect();
       target = endpoint;
       pauseNanos = FIRST_PAUSE_NANOS;
       roster.note(peer, "did not answer at " + endpoint);
       dial(endpoint);
-    } else if (link == null && nowNanos - retryAtNanos >= 0) {
+    } else if (socket == null && nowNanos - retryAtNanos >= 0) {
       dial(endpoint);
     }
   }
@@ -54,7 +54,7 @@ final class Dialer {
       InetAddress address = Addresses.resolve(endpoint.host());
       var handshake = new DialerHandshake(self, endpoint, random);
       SocketChannel channel = SocketChannel.open(Addresses.family(address));
-      link = new HandshakeSocket<>(channel, selector, handshake, () -> serve(endpoint));
+      socket = new HandshakeSocket<>(channel, selector, handshake, () -> serve(endpoint));
       channel.connect(new InetSocketAddress(address, endpoint.port()));
     } catch (UnknownHostException e) {
       retryLater("advertised the host name " + endpoint.host() + ", which is unknown here");
@@ -65,9 +65,9 @@ final class Dialer {
   }
 
   private void serve(Endpoint endpoint) throws IOException {
-    HandshakeSocket<DialerHandshake> current = link;
+    HandshakeSocket<DialerHandshake> current = socket;
     try {
-      if (current == null || !current.pump()) {
+      if (current == null || !current.advance()) {
         return;
       }
     } catch (IOException e) {
@@ -78,7 +78,7 @@ final class Dialer {
     switch (current.handshake().state()) {
       case ESTABLISHED -> {
         roster.add(peer, new TcpPeer(current.channel(), endpoint.host()));
-        link = null;
+        socket = null;
       }
       case MISMATCHED ->
           throw new IOException(
@@ -93,17 +93,17 @@ final class Dialer {
   }
 
   private void retryLater(String reason) {
-    hangUp();
+    disconnect();
     roster.note(peer, reason);
     retryAtNanos = System.nanoTime() + pauseNanos;
     pauseNanos = Math.min(2 * pauseNanos, LONGEST_PAUSE_NANOS);
   }
 
   /** Ends the attempt under way, if there is one. */
-  void hangUp() {
-    if (link != null) {
-      link.close();
-      link = null;
+  void disconnect() {
+    if (socket != null) {
+      socket.close();
+      socket = null;
     }
   }
 }

@@ -23,7 +23,7 @@ final class DialerHandshake extends Handshake {
             .put(nonce(random))
             .put(host)
             .array();
-    witness(hello);
+    addToTranscript(hello);
     send(hello);
     expect(NONCE_BYTES, NONCE_BYTES);
   }
@@ -36,29 +36,29 @@ final class DialerHandshake extends Handshake {
   @Override
   void receive(ByteBuffer body) {
     if (challenged) {
-      receiveVerdict(body);
+      receiveResult(body);
       return;
     }
     challenged = true;
-    witness(take(body, NONCE_BYTES));
+    addToTranscript(take(body, NONCE_BYTES));
     byte[] proofs = proofs();
-    witness(proofs);
+    addToTranscript(proofs);
     send(proofs);
-    expect(VERDICT_BYTES_BEFORE_PROOFS + PROOFS_BYTES, VERDICT_BYTES_BEFORE_PROOFS + PROOFS_BYTES);
+    expect(RESULT_BYTES_BEFORE_PROOFS + PROOFS_BYTES, RESULT_BYTES_BEFORE_PROOFS + PROOFS_BYTES);
   }
 
-  private void receiveVerdict(ByteBuffer body) {
-    byte verdict = body.get(0);
+  private void receiveResult(ByteBuffer body) {
+    byte result = body.get(0);
     int ranks = body.getInt(1);
-    witness(take(body, VERDICT_BYTES_BEFORE_PROOFS));
+    addToTranscript(take(body, RESULT_BYTES_BEFORE_PROOFS));
     byte[] proofs = take(body, PROOFS_BYTES);
     if (!provesSecret(proofs)) {
       end(State.DROPPED, "does not know the secret in that entry");
-    } else if (verdict == OTHER_TOKEN || !provesToken(proofs)) {
+    } else if (result == OTHER_TOKEN || !provesToken(proofs)) {
       end(State.MISMATCHED, otherToken());
-    } else if (verdict == OTHER_RANK_COUNT) {
+    } else if (result == OTHER_RANK_COUNT) {
       end(State.MISMATCHED, otherRankCount(ranks, self.ranks()));
-    } else if (verdict == WELCOME) {
+    } else if (result == ACCEPTED) {
       end(State.ESTABLISHED, "");
     } else {
       end(State.DROPPED, "is already connected to another rank " + self.rank());

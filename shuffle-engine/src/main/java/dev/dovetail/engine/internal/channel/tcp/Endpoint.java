@@ -9,10 +9,10 @@ import java.util.regex.Pattern;
  * A rank's entry in the rendezvous: one line, its fields in this order after {@code dovetail/1}.
  *
  * @param loopback whether only processes of the same network stack can reach it
- * @param stack see {@link NetworkStack}
+ * @param stack see {@socket NetworkStack}
  * @param incarnation tells this start of the rank from every other
  * @param secret known only to readers of the rendezvous; both ends of a handshake prove it
- * @param beat rises when the rank has to show that the entry is no leftover
+ * @param revision rises when the rank has to show that the entry is no leftover
  */
 record Endpoint(
     String host,
@@ -21,7 +21,7 @@ record Endpoint(
     String stack,
     long incarnation,
     String secret,
-    int beat) {
+    int revision) {
   private static final String FORMAT = "dovetail/1";
   private static final Pattern LINE =
       Pattern.compile(
@@ -57,11 +57,11 @@ record Endpoint(
         stack,
         Long.toHexString(incarnation),
         secret,
-        Integer.toString(beat));
+        Integer.toString(revision));
   }
 
-  Endpoint nextBeat() {
-    return new Endpoint(host, port, loopback, stack, incarnation, secret, beat + 1);
+  Endpoint nextRevision() {
+    return new Endpoint(host, port, loopback, stack, incarnation, secret, revision + 1);
   }
 
   boolean isUnreachableFrom(Endpoint other) {

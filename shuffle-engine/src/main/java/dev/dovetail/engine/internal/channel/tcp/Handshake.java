@@ -7,8 +7,8 @@ import java.util.random.RandomGenerator;
 
 /**
  * One end of the handshake, as a state machine that knows no socket and no clock. Its driver sends
- * all of {@link #output}, fills {@link #input}, calls {@link #advance} and starts over. The input
- * never has room for a byte beyond the handshake.
+ * all of {@socket #output}, fills {@socket #input}, calls {@socket #advance} and starts over. The
+ * input never has room for a byte beyond the handshake.
  *
  * <pre>
  * every message  magic (4) | version (2) | length of the body (4) | body, all big-endian
@@ -17,7 +17,7 @@ import java.util.random.RandomGenerator;
  *                      | rank count (4) | nonce (16) | dialer's host (1 to 255)
  * listener  CHALLENGE  nonce (16)
  * dialer    PROOF      proof of the secret (32) | proof of the token (32)
- * listener  VERDICT    verdict (1) | rank count (4) | proof of the secret (32) | of the token (32)
+ * listener  RESULT     result (1) | rank count (4) | proof of the secret (32) | of the token (32)
  * </pre>
  *
  * A proof is an HMAC of every earlier body and of what precedes the proofs in its own, so it cannot
@@ -32,9 +32,9 @@ abstract sealed class Handshake permits DialerHandshake, ListenerHandshake {
   static final int HELLO_BYTES_BEFORE_HOST = Hmac.BYTES + 8 + 4 + 4 + NONCE_BYTES;
   static final int MAX_HOST_BYTES = 255;
   static final int PROOFS_BYTES = 2 * Hmac.BYTES;
-  static final int VERDICT_BYTES_BEFORE_PROOFS = 1 + 4;
+  static final int RESULT_BYTES_BEFORE_PROOFS = 1 + 4;
 
-  static final byte WELCOME = 1;
+  static final byte ACCEPTED = 1;
   static final byte OTHER_TOKEN = 2;
   static final byte OTHER_RANK_COUNT = 3;
   static final byte RANK_TAKEN = 4;
@@ -128,8 +128,8 @@ abstract sealed class Handshake permits DialerHandshake, ListenerHandshake {
     this.problem = problem;
   }
 
-  /** Puts bytes under all later proofs. */
-  final void witness(byte[] bytes) {
+  /** All later proofs cover these bytes. */
+  final void addToTranscript(byte[] bytes) {
     transcript = Hmac.sha256(transcript, bytes);
   }
 

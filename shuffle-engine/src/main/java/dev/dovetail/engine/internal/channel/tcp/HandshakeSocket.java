@@ -43,7 +43,7 @@ final class HandshakeSocket<H extends Handshake> {
   }
 
   /** Moves what bytes it can, and tells whether the handshake has ended, well or badly. */
-  boolean pump() throws IOException {
+  boolean advance() throws IOException {
     if (!channel.finishConnect()) {
       return waitFor(SelectionKey.OP_CONNECT);
     }

@@ -12,24 +12,24 @@ import java.util.random.RandomGenerator;
 /** The handshake of the lower rank of a pair, which accepts the connection. */
 final class ListenerHandshake extends Handshake {
   private final Member self;
-  private final IntPredicate isVacant;
+  private final IntPredicate isMissing;
   private final RandomGenerator random;
-  private boolean greeted;
+  private boolean helloReceived;
   private int peer;
   private int peerRanks;
   private String peerHost = "";
 
-  ListenerHandshake(Member self, IntPredicate isVacant, RandomGenerator random) {
+  ListenerHandshake(Member self, IntPredicate isMissing, RandomGenerator random) {
     super(self, self.endpoint());
     this.self = self;
-    this.isVacant = isVacant;
+    this.isMissing = isMissing;
     this.random = random;
     expect(HELLO_BYTES_BEFORE_HOST + 1, HELLO_BYTES_BEFORE_HOST + MAX_HOST_BYTES);
   }
 
   /** Tells whether the dialer has named this job and this incarnation. */
-  boolean isGreeted() {
-    return greeted;
+  boolean hasValidHello() {
+    return helloReceived;
   }
 
   int peer() {
@@ -42,7 +42,7 @@ final class ListenerHandshake extends Handshake {
 
   @Override
   void receive(ByteBuffer body) {
-    if (greeted) {
+    if (helloReceived) {
       receiveProofs(take(body, PROOFS_BYTES));
     } else {
       receiveHello(body);
@@ -50,7 +50,7 @@ final class ListenerHandshake extends Handshake {
   }
 
   private void receiveHello(ByteBuffer body) {
-    witness(take(body.duplicate(), body.remaining()));
+    addToTranscript(take(body.duplicate(), body.remaining()));
     byte[] job = take(body, Hmac.BYTES);
     long incarnation = body.getLong();
     peer = body.getInt();
@@ -64,9 +64,9 @@ final class ListenerHandshake extends Handshake {
     } else if (peer <= self.rank() || peer >= peerRanks || !Hosts.isValid(peerHost)) {
       end(State.DROPPED, "gave an impossible rank or host");
     } else {
-      greeted = true;
+      helloReceived = true;
       byte[] challenge = nonce(random);
-      witness(challenge);
+      addToTranscript(challenge);
       send(challenge);
       expect(PROOFS_BYTES, PROOFS_BYTES);
     }
@@ -81,22 +81,22 @@ final class ListenerHandshake extends Handshake {
     } else if (peerRanks != self.ranks()) {
       answer(proofs, OTHER_RANK_COUNT);
       end(State.MISMATCHED, otherRankCount(peerRanks, self.ranks()));
-    } else if (!isVacant.test(peer)) {
+    } else if (!isMissing.test(peer)) {
       answer(proofs, RANK_TAKEN);
       end(State.DROPPED, "claims a rank that is already connected");
     } else {
-      answer(proofs, WELCOME);
+      answer(proofs, ACCEPTED);
       end(State.ESTABLISHED, "");
     }
   }
 
-  private void answer(byte[] theirProofs, byte verdict) {
+  private void answer(byte[] theirProofs, byte result) {
     byte[] head =
-        ByteBuffer.allocate(VERDICT_BYTES_BEFORE_PROOFS).put(verdict).putInt(self.ranks()).array();
-    witness(theirProofs);
-    witness(head);
+        ByteBuffer.allocate(RESULT_BYTES_BEFORE_PROOFS).put(result).putInt(self.ranks()).array();
+    addToTranscript(theirProofs);
+    addToTranscript(head);
     byte[] proofs = proofs();
-    if (verdict == OTHER_TOKEN) {
+    if (result == OTHER_TOKEN) {
       // One who lacks the token gets nothing against which to try out guesses.
       Arrays.fill(proofs, Hmac.BYTES, PROOFS_BYTES, (byte) 0);
     }

@@ -39,8 +39,8 @@ final class RendezvousEntry implements AutoCloseable {
   }
 
   /** Changes this rank's entry, which shows its readers that the rank is alive. */
-  void beat() throws IOException {
-    own = own.nextBeat();
+  void republish() throws IOException {
+    own = own.nextRevision();
     publish();
   }
 

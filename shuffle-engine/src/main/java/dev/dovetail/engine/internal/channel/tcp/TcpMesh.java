@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * TCP_NODELAY} set and belong to no selector; the next byte of each is the first after the
  * handshake. Any thread may use the mesh.
  */
-public final class TcpMesh implements AutoCloseable {
+final class TcpMesh implements AutoCloseable {
   private final int rank;
   private final String host;
   private final Map<Integer, TcpPeer> peers;
@@ -26,14 +26,8 @@ public final class TcpMesh implements AutoCloseable {
     this.listener = listener;
   }
 
-  /**
-   * Connects on the calling thread. However it ends, this rank's rendezvous entry is gone, and a
-   * failure leaves nothing open.
-   *
-   * @param onPoll runs several times a second while ranks are missing
-   * @throws IOException naming the ranks that are missing, or the address that is at fault
-   */
-  public static TcpMesh connect(JoinRequest request, Runnable onPoll)
+  /** As {@socket TcpNetwork#connect}. However it ends, this rank's rendezvous entry is gone. */
+  static TcpMesh connect(JoinRequest request, Runnable onPoll)
       throws IOException, InterruptedException {
     if (request.ranks() == 1) {
       return new TcpMesh(0, request.advertisedHost().orElse(request.bindHost()), Map.of(), null);
@@ -52,7 +46,7 @@ public final class TcpMesh implements AutoCloseable {
   }
 
   /** Returns the connection to another rank. */
-  public SocketChannel channel(int peer) {
+  SocketChannel channel(int peer) {
     return peer(peer).channel();
   }
 
@@ -60,12 +54,12 @@ public final class TcpMesh implements AutoCloseable {
    * Returns the non-blocking socket on which this rank still listens, or null if it is the only
    * rank. Whatever connects from now on is a stranger, for the caller to drop and count.
    */
-  public @Nullable ServerSocketChannel listener() {
+  @Nullable ServerSocketChannel listener() {
     return listener;
   }
 
   /** Returns the host that a rank advertised. */
-  public String host(int rank) {
+  String host(int rank) {
     return rank == this.rank ? host : peer(rank).host();
   }
 

@@ -4,7 +4,6 @@ import dev.dovetail.engine.internal.channel.Channel;
 import dev.dovetail.engine.internal.channel.ChannelChooser;
 import dev.dovetail.engine.internal.channel.JoinRequest;
 import dev.dovetail.engine.internal.channel.Network;
-import dev.dovetail.engine.internal.channel.NetworkConnector;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.StandardSocketOptions;
@@ -30,8 +29,8 @@ public final class TcpNetwork implements Network {
   private static final int ACCEPTS_PER_TURN = 16;
 
   /**
-   * Within one host a larger send buffer hides no latency. It only lets bytes leave the * cache,
-   * and makes a congestion control that paces hold them back with timers.
+   * Within one host a larger send buffer hides no latency. It only lets bytes leave the cache, and
+   * makes a congestion control that paces hold them back with timers.
    */
   private static final int SAME_HOST_SEND_BYTES = 512 << 10;
 
@@ -64,22 +63,27 @@ public final class TcpNetwork implements Network {
     }
   }
 
-  /** Returns a connector that authenticates over TCP, and then asks for each peer's channel. */
-  public static NetworkConnector connector(ChannelChooser chooser) {
-    return (request, onPoll) -> {
-      TcpMesh mesh = TcpMesh.connect(request, onPoll);
-      Selector selector = null;
-      try {
-        selector = Selector.open();
-        return new TcpNetwork(mesh, selector, request, chooser);
-      } catch (IOException | RuntimeException | Error e) {
-        if (selector != null) {
-          HandshakeSocket.closeQuietly(selector);
-        }
-        mesh.close();
-        throw e;
+  /**
+   * Authenticates all ranks over TCP on the calling thread, and then asks for each peer's channel.
+   * A failure leaves nothing open.
+   *
+   * @param onPoll runs several times a second while ranks are missing
+   * @throws IOException naming the ranks that are missing, or the address that is at fault
+   */
+  public static Network connect(JoinRequest request, ChannelChooser chooser, Runnable onPoll)
+      throws IOException, InterruptedException {
+    TcpMesh mesh = TcpMesh.connect(request, onPoll);
+    Selector selector = null;
+    try {
+      selector = Selector.open();
+      return new TcpNetwork(mesh, selector, request, chooser);
+    } catch (IOException | RuntimeException | Error e) {
+      if (selector != null) {
+        HandshakeSocket.closeQuietly(selector);
       }
-    };
+      mesh.close();
+      throw e;
+    }
   }
 
   @Override

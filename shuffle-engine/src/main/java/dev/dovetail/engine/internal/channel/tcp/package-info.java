@@ -1,6 +1,6 @@
 /**
- * How a process learns its rank and gets one authenticated connection to every peer. It all runs on
- * the thread that starts the engine, and ends by handing the sockets over in a {@code TcpMesh}.
+ * One authenticated TCP connection to every peer. Connecting runs on the thread that starts the
+ * engine, and {@code TcpNetwork} then runs in the progress loop.
  */
 @NullMarked
 package dev.dovetail.engine.internal.channel.tcp;

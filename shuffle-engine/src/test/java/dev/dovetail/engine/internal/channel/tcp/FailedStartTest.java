@@ -128,7 +128,7 @@ class FailedStartTest {
       assertThat(watch.inspect(0, stale, true, now)).isTrue();
       watch.check(now);
     }
-    watch.inspect(0, stale.nextBeat(), true, 3 * hour);
+    watch.inspect(0, stale.nextRevision(), true, 3 * hour);
     assertThatIOException()
         .isThrownBy(() -> watch.check(4 * hour))
         .withMessageContaining("127.0.0.1:1");
@@ -170,7 +170,7 @@ class FailedStartTest {
     try (Selector selector = Selector.open();
         ServerSocketChannel listener =
             ServerSocketChannel.open().bind(new InetSocketAddress(LOOPBACK, 0));
-        SocketChannel visitor = SocketChannel.open(listener.getLocalAddress())) {
+        SocketChannel inbound = SocketChannel.open(listener.getLocalAddress())) {
       listener.configureBlocking(false);
       Acceptor acceptor =
           new Acceptor(
@@ -191,7 +191,7 @@ class FailedStartTest {
       acceptor.dropSilent(System.nanoTime() + Acceptor.HANDSHAKE_NANOS);
       selector.selectNow();
       assertThat(starts.strangers).hasValue(1);
-      assertThat(visitor.socket().getInputStream().read()).isEqualTo(-1);
+      assertThat(inbound.socket().getInputStream().read()).isEqualTo(-1);
     }
   }
 

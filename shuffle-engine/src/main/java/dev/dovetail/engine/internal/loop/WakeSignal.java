@@ -4,18 +4,18 @@ package dev.dovetail.engine.internal.loop;
  * Wakes a sleeper without losing a wake-up, and without a system call while it is awake. Each side
  * writes its own flag and then reads the other's, so at least one sees the other.
  */
-public final class Doorbell {
+public final class WakeSignal {
   private volatile boolean rung;
   private volatile boolean asleep;
 
   /** After publishing input; returns whether the sleeper has to be woken. */
-  public boolean ring() {
+  public boolean signal() {
     rung = true;
     return asleep;
   }
 
   /** Before looking for input. */
-  public void answer() {
+  public void clear() {
     if (rung) {
       rung = false;
     }
