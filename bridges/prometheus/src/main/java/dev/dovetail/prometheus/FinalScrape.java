@@ -2,7 +2,7 @@ package dev.dovetail.prometheus;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.dovetail.prometheus.internal.http.Request;
+import com.sun.net.httpserver.HttpExchange;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -42,23 +42,23 @@ final class FinalScrape {
   }
 
   /** Notes a scrape before it is answered, so that a close cannot overlook its server. */
-  synchronized void recordStart(Request request) {
-    if (begun || !request.headers().containsKey(SCRAPE_HEADER)) {
+  synchronized void recordStart(HttpExchange request) {
+    if (begun || !request.getRequestHeaders().containsKey(SCRAPE_HEADER)) {
       return;
     }
     long now = System.nanoTime();
-    Schedule before = servers.remove(request.client());
+    Schedule before = servers.remove(request.getRemoteAddress().getAddress());
     long intervalNanos = before == null ? limitNanos : now - before.lastNanos();
-    servers.put(request.client(), new Schedule(now, intervalNanos));
+    servers.put(request.getRemoteAddress().getAddress(), new Schedule(now, intervalNanos));
     if (servers.size() > MAX_SERVERS) {
       servers.remove(servers.keySet().iterator().next());
     }
   }
 
   /** Notes that a final scrape was answered in full. */
-  synchronized void recordFinal(Request request) {
-    if (request.headers().containsKey(SCRAPE_HEADER)) {
-      servers.remove(request.client());
+  synchronized void recordFinal(HttpExchange request) {
+    if (request.getRequestHeaders().containsKey(SCRAPE_HEADER)) {
+      servers.remove(request.getRemoteAddress().getAddress());
       notifyAll();
     }
   }

@@ -1,8 +1,8 @@
 package dev.dovetail.prometheus;
 
+import com.sun.net.httpserver.Authenticator;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.profile.RankReport;
-import dev.dovetail.prometheus.internal.http.Server;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Statistics;
 import java.io.IOException;
@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,20 +34,20 @@ public final class PrometheusEndpoint implements AutoCloseable {
   private final Labels constantLabels;
   private final RunningRanks running = new RunningRanks();
   private final FinalScrape finalScrape;
-  private final Server server;
-  private volatile Sources sources = new Sources(List.of());
+  private final EndpointServer server;
+  private volatile ExportedRanks sources = new ExportedRanks(List.of());
   private boolean closed;
 
   private PrometheusEndpoint(Builder builder) throws IOException {
     constantLabels = builder.labels;
     finalScrape = new FinalScrape(builder.requestTimeout);
+    var address = new InetSocketAddress(InetAddress.getByName(builder.host), builder.port);
     server =
-        Server.start(
-            new InetSocketAddress(InetAddress.getByName(builder.host), builder.port),
-            builder.requestTimeout,
-            builder.maxConnections,
-            new Routes(
-                () -> sources, running, finalScrape, builder.page, builder.maxConnections / 2));
+        new EndpointServer(
+            address, builder.sslContext, builder.requestTimeout, builder.maxConnections);
+    server.start(
+        new Routes(() -> sources, running, finalScrape, builder.page, builder.maxConnections / 2),
+        builder.authenticator);
   }
 
   /**
@@ -72,7 +73,7 @@ public final class PrometheusEndpoint implements AutoCloseable {
 
   /** Returns the port that was bound. */
   public int port() {
-    return server.address().getPort();
+    return server.address.getPort();
   }
 
   /** Serves an engine under its rank, and tells the job's other ranks this endpoint's address. */
@@ -82,28 +83,28 @@ public final class PrometheusEndpoint implements AutoCloseable {
 
   /** Serves an engine with labels that tell it from other engines of the same rank. */
   public void attach(Engine engine, Labels labels) {
-    attach(Source.of(engine, withConstants(labels)));
+    attach(ExportedRank.of(engine, withConstants(labels)));
   }
 
   /** Serves statistics that have no engine. */
   public void attach(Statistics statistics, int rank, Labels labels) {
-    attach(Source.of(statistics, rank, withConstants(labels)));
+    attach(ExportedRank.of(statistics, rank, withConstants(labels)));
   }
 
-  private synchronized void attach(Source source) {
+  private synchronized void attach(ExportedRank source) {
     if (closed) {
       throw new IllegalStateException("the metrics endpoint on port " + port() + " is closed");
     }
     change(sources.with(source));
     if (source.engine != null) {
       running.add(source);
-      Targets.announce(source.engine, server.address());
+      Targets.announce(source.engine, server.address);
     }
   }
 
   /** Stops serving these statistics, with or without an engine, if they are attached. */
   public synchronized void detach(Statistics statistics) {
-    change(sources.without(source -> source.statistics == statistics));
+    change(sources.without(statistics));
   }
 
   /**
@@ -115,20 +116,23 @@ public final class PrometheusEndpoint implements AutoCloseable {
    */
   @Override
   public synchronized void close() {
-    if (!closed && !running.isEmpty()) {
+    if (closed) {
+      return;
+    }
+    if (!running.isEmpty()) {
       finalScrape.await();
     }
     server.close();
     closed = true;
-    change(new Sources(List.of()));
+    change(new ExportedRanks(List.of()));
   }
 
-  private void change(Sources next) {
-    List<Source> before = sources.all();
+  private void change(ExportedRanks next) {
+    List<ExportedRank> before = sources.all();
     sources = next;
-    for (Source source : before) {
+    for (ExportedRank source : before) {
       if (source.engine != null && !next.all().contains(source)) {
-        Targets.withdraw(source.engine, server.address());
+        Targets.withdraw(source.engine, server.address);
       }
     }
   }
@@ -152,6 +156,8 @@ public final class PrometheusEndpoint implements AutoCloseable {
     private @Nullable Function<List<RankReport>, String> page;
     private Duration requestTimeout = Duration.ofSeconds(30);
     private int maxConnections = 16;
+    private @Nullable SSLContext sslContext;
+    private @Nullable Authenticator authenticator;
 
     private Builder() {}
 
@@ -176,13 +182,14 @@ public final class PrometheusEndpoint implements AutoCloseable {
 
     /** Adds a label to every series. A label given when attaching overrides it. */
     public Builder label(String key, String value) {
-      labels = Source.checked(labels.with(key, value));
+      labels = ExportedRank.checked(labels.with(key, value));
       return this;
     }
 
     /**
      * Sets what renders the HTML at {@code /}, in place of a list of links. It is given a report of
-     * each attached engine, at least one, and may be called by several threads at once.
+     * each attached engine, at least one, and may be called by several threads at once. Its thread
+     * is interrupted if the request is dropped.
      */
     public Builder page(Function<List<RankReport>, String> renderer) {
       page = Objects.requireNonNull(renderer, "renderer");
@@ -190,8 +197,8 @@ public final class PrometheusEndpoint implements AutoCloseable {
     }
 
     /**
-     * Sets how long a client has to ask and to take the whole answer, and how long closing waits
-     * for a final scrape. The default is 30 s.
+     * Sets how long a client has, from its first byte, to ask and to take the whole answer, and how
+     * long closing waits for a final scrape. The default is 30 s.
      */
     public Builder requestTimeout(Duration timeout) {
       if (timeout.isNegative() || timeout.isZero() || timeout.compareTo(MAX_TIMEOUT) > 0) {
@@ -202,13 +209,27 @@ public final class PrometheusEndpoint implements AutoCloseable {
       return this;
     }
 
-    /** Sets how many connections may be open; one more drops the oldest. The default is 16. */
+    /** Sets how many requests may be in progress; one more drops the oldest. The default is 16. */
     public Builder maxConnections(int connections) {
       if (connections < 2) {
         throw new IllegalArgumentException(
             "the connection cap must be at least 2, not " + connections);
       }
       maxConnections = connections;
+      return this;
+    }
+
+    /** Serves HTTPS, and only that, with the keys of an initialized context. */
+    public Builder sslContext(SSLContext context) {
+      sslContext = Objects.requireNonNull(context, "context");
+      return this;
+    }
+
+    /**
+     * Sets what admits or refuses each request, on every path. Several threads may call it at once.
+     */
+    public Builder authenticator(Authenticator authenticator) {
+      this.authenticator = Objects.requireNonNull(authenticator, "authenticator");
       return this;
     }
 

@@ -1,19 +1,23 @@
 package dev.dovetail.prometheus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.dovetail.engine.Engine;
-import dev.dovetail.prometheus.internal.http.Put;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Statistics;
+import io.prometheus.client.exporter.PushGateway;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.URI;
+import java.net.URL;
 import java.time.Duration;
 import java.util.Base64;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 
 /**
@@ -58,7 +62,7 @@ public final class Pushgateway {
     if (key.equals(JOB)) {
       throw new IllegalArgumentException("the label \"job\" is set by Pushgateway.to");
     }
-    return new Pushgateway(gateway, Source.checked(labels.with(key, value)), timeout);
+    return new Pushgateway(gateway, ExportedRank.checked(labels.with(key, value)), timeout);
   }
 
   /** Returns a copy with another limit on a whole push. The default is 10 s. */
@@ -72,27 +76,57 @@ public final class Pushgateway {
 
   /** Pushes an engine's statistics, also after it has failed or closed. Returns true if taken. */
   public boolean push(Engine engine) {
-    return push(Source.of(engine, labels));
+    return push(ExportedRank.of(engine, labels));
   }
 
   /** Pushes statistics under a rank. Returns true if the gateway took them. */
   public boolean push(Statistics statistics, int rank) {
-    return push(Source.of(statistics, rank, labels));
+    return push(ExportedRank.of(statistics, rank, labels));
   }
 
-  private boolean push(Source source) {
-    TextBuffer text = new TextBuffer();
-    Exposition.write(new Sources(List.of(source)), Map.of(), Format.TEXT, text);
+  private boolean push(ExportedRank source) {
     try {
-      Put.send(URI.create(gateway.base + group(source)), headers(), text.contents(), timeout);
+      send(new MetricFamilies(new ExportedRanks(List.of(source))), group(source));
       return true;
     } catch (IOException e) {
       warn(source.rank, e.toString());
+    } catch (ExecutionException e) {
+      warn(source.rank, String.valueOf(e.getCause()).replaceAll("\\p{Cc}+", " ").strip());
+    } catch (TimeoutException e) {
+      warn(source.rank, "no answer within " + timeout.toMillis() + " ms");
     } catch (InterruptedException e) {
       warn(source.rank, "the thread was interrupted");
       Thread.currentThread().interrupt();
     }
     return false;
+  }
+
+  /**
+   * A connection's timeouts cover neither DNS nor writing, so the push runs on a thread of its own
+   * while the caller keeps the time.
+   */
+  private void send(MetricFamilies families, String group)
+      throws IOException, ExecutionException, TimeoutException, InterruptedException {
+    URL url = URI.create(gateway.base + group).toURL();
+    var connection = new GatewayConnection(url, gateway.authorization, timeout);
+    var client = new PushGateway(URI.create(gateway.base).toURL());
+    // simpleclient's own URL is form-encoded: a space in a label would reach the gateway as a plus.
+    client.setConnectionFactory(formEncoded -> connection);
+    var push =
+        new FutureTask<>(
+            () -> {
+              client.push(families, labels.asMap().getOrDefault(JOB, ""));
+              return true;
+            });
+    RequestThreads.daemon(push, "dovetail-push").start();
+    try {
+      push.get(timeout.toNanos(), NANOSECONDS);
+    } finally {
+      if (!push.isDone()) {
+        // Disconnecting waits for a read of the answer's body, so it cannot be the caller's job.
+        RequestThreads.daemon(connection::disconnect, "dovetail-push").start();
+      }
+    }
   }
 
   private void warn(int rank, String reason) {
@@ -101,7 +135,7 @@ public final class Pushgateway {
         "the statistics of rank " + rank + " were not pushed to " + gateway.base + ": " + reason);
   }
 
-  private static String group(Source source) {
+  private static String group(ExportedRank source) {
     Map<String, String> key = source.allLabels(Labels.none());
     StringBuilder path = new StringBuilder("/metrics");
     path.append(segment(JOB, key.getOrDefault(JOB, "")));
@@ -114,14 +148,5 @@ public final class Pushgateway {
     return PLAIN.matcher(value).matches()
         ? "/" + name + "/" + value
         : "/" + name + "@base64/" + Base64.getUrlEncoder().encodeToString(value.getBytes(UTF_8));
-  }
-
-  private Map<String, String> headers() {
-    Map<String, String> headers = new HashMap<>();
-    headers.put("Content-Type", Format.TEXT.contentType);
-    if (gateway.authorization != null) {
-      headers.put("Authorization", gateway.authorization);
-    }
-    return headers;
   }
 }

@@ -1,24 +1,29 @@
 package dev.dovetail.prometheus;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.net.HttpURLConnection.HTTP_BAD_METHOD;
+import static java.net.HttpURLConnection.HTTP_INTERNAL_ERROR;
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
 
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
 import dev.dovetail.profile.RankReport;
-import dev.dovetail.prometheus.internal.http.Handler;
-import dev.dovetail.prometheus.internal.http.Reply;
-import dev.dovetail.prometheus.internal.http.Reply.Status;
-import dev.dovetail.prometheus.internal.http.Request;
+import io.prometheus.client.Collector;
+import io.prometheus.client.CollectorRegistry;
+import io.prometheus.client.exporter.common.TextFormat;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What each path of the endpoint answers. */
-final class Routes implements Handler {
+final class Routes implements HttpHandler {
+  private static final System.Logger LOG = System.getLogger(Routes.class.getName());
   private static final String JSON = "application/json";
   private static final String HTML = "text/html; charset=utf-8";
   private static final String INDEX =
@@ -34,99 +39,121 @@ final class Routes implements Handler {
       </ul>
       """;
 
-  private final Supplier<Sources> sources;
-  private final RunningRanks running;
+  private final Supplier<ExportedRanks> sources;
+  private final CollectorRegistry registry = new CollectorRegistry();
   private final FinalScrape finalScrape;
   private final @Nullable Function<List<RankReport>, String> page;
 
   /** A slow renderer must not be able to take up all the connections. */
   private final Semaphore renderers;
 
-  /** The last scrape's buffer. Scrapes that overlap make their own. */
-  private final AtomicReference<@Nullable TextBuffer> spare = new AtomicReference<>();
-
   Routes(
-      Supplier<Sources> sources,
+      Supplier<ExportedRanks> sources,
       RunningRanks running,
       FinalScrape finalScrape,
       @Nullable Function<List<RankReport>, String> page,
       int maxRenderers) {
     this.sources = sources;
-    this.running = running;
     this.finalScrape = finalScrape;
     this.page = page;
     this.renderers = new Semaphore(maxRenderers);
+    registry.register(
+        new Collector() {
+          @Override
+          public List<MetricFamilySamples> collect() {
+            ExportedRanks now = sources.get();
+            Map<Map<String, String>, Boolean> states = running.read(now, finalScrape.hasBegun());
+            MetricFamilies families = new MetricFamilies(now);
+            states.forEach(
+                (labels, runs) ->
+                    families.addGauge(ExportedNames.RANK_RUNNING, labels, runs ? 1 : 0));
+            return families.collect();
+          }
+        });
   }
 
+  /** An IOException must reach the server, which otherwise never forgets the connection. */
   @Override
-  public void handle(Request request, Reply reply) throws IOException {
-    Sources now = sources.get();
-    switch (request.path()) {
-      case "/metrics" -> metrics(now, request, reply);
-      case "/audit" -> json(now, Documents.audit(now.all()), reply);
-      case "/flight" -> json(now, Documents.flight(now.all()), reply);
-      case "/targets" -> json(now, Documents.targets(now.all()), reply);
-      case "/" -> page(now, reply);
+  public void handle(HttpExchange exchange) throws IOException {
+    String path = exchange.getRequestURI().getRawPath();
+    try {
+      route(path, exchange);
+    } catch (RuntimeException e) {
+      LOG.log(Level.WARNING, "cannot answer " + path, e);
+      Replies.error(exchange, HTTP_INTERNAL_ERROR, "cannot answer " + path + ": " + e);
+    }
+    Replies.finish(exchange);
+  }
+
+  private void route(String path, HttpExchange exchange) throws IOException {
+    if (!List.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
+      Replies.error(exchange, HTTP_BAD_METHOD, "only GET and HEAD are served");
+      return;
+    }
+    List<ExportedRank> ranks = sources.get().all();
+    switch (path) {
+      case "/metrics" -> metrics(exchange);
+      case "/audit" -> json(ranks, JsonReplies.audit(ranks), exchange);
+      case "/flight" -> json(ranks, JsonReplies.flight(ranks), exchange);
+      case "/targets" -> json(ranks, JsonReplies.targets(ranks), exchange);
+      case "/" -> page(ranks, exchange);
       default ->
-          reply.refuse(Status.NOT_FOUND, "the paths are /, /metrics, /audit, /flight and /targets");
+          Replies.error(
+              exchange, HTTP_NOT_FOUND, "the paths are /, /metrics, /audit, /flight and /targets");
     }
   }
 
   /** An empty list would be a claim: Prometheus, for one, would drop every target it has. */
-  private static void json(Sources now, byte[] document, Reply reply) throws IOException {
-    if (now.all().isEmpty()) {
-      reply.refuse(Status.UNAVAILABLE, "no rank is attached to this endpoint");
+  private static void json(List<ExportedRank> ranks, Replies.Body document, HttpExchange exchange)
+      throws IOException {
+    if (ranks.isEmpty()) {
+      Replies.error(exchange, HTTP_UNAVAILABLE, "no rank is attached to this endpoint");
     } else {
-      reply.ok(JSON, ByteBuffer.wrap(document));
+      Replies.ok(exchange, JSON, document);
     }
   }
 
-  private static Format format(Request request) {
-    double openMetrics = request.preference("accept", "application/openmetrics-text");
-    return openMetrics > 0 && openMetrics >= request.preference("accept", "text/plain")
-        ? Format.OPEN_METRICS
-        : Format.TEXT;
+  /** simpleclient's own choice ignores the client's preferences. */
+  private static String format(HttpExchange exchange) {
+    double openMetrics = Replies.preference(exchange, "Accept", "application/openmetrics-text");
+    return openMetrics > 0 && openMetrics >= Replies.preference(exchange, "Accept", "text/plain")
+        ? TextFormat.CONTENT_TYPE_OPENMETRICS_100
+        : TextFormat.CONTENT_TYPE_004;
   }
 
-  private void metrics(Sources now, Request request, Reply reply) throws IOException {
-    finalScrape.recordStart(request);
+  private void metrics(HttpExchange exchange) throws IOException {
+    finalScrape.recordStart(exchange);
     boolean isFinal = finalScrape.hasBegun();
-    Format format = format(request);
-    TextBuffer buffer = spare.getAndSet(null);
-    if (buffer == null) {
-      buffer = new TextBuffer();
-    }
-    try {
-      Exposition.write(now, running.read(now, isFinal), format, buffer);
-      reply.ok(format.contentType, buffer.contents());
-    } finally {
-      spare.set(buffer);
-    }
+    String format = format(exchange);
+    Replies.ok(
+        exchange,
+        format,
+        text -> TextFormat.writeFormat(format, text, registry.metricFamilySamples()));
     if (isFinal) {
-      finalScrape.recordFinal(request);
+      finalScrape.recordFinal(exchange);
     }
   }
 
-  private void page(Sources now, Reply reply) throws IOException {
+  private void page(List<ExportedRank> ranks, HttpExchange exchange) throws IOException {
     if (!renderers.tryAcquire()) {
-      reply.refuse(Status.UNAVAILABLE, "the page is being rendered for others; try again");
+      Replies.error(exchange, HTTP_UNAVAILABLE, "the page is being rendered for others; try again");
       return;
     }
     String html;
     try {
-      html = render(now);
+      html = render(ranks);
     } finally {
       renderers.release();
     }
-    reply.ok(HTML, ByteBuffer.wrap(html.getBytes(UTF_8)));
+    Replies.ok(exchange, HTML, text -> text.write(html));
   }
 
-  private String render(Sources now) {
+  private String render(List<ExportedRank> ranks) {
     if (page == null) {
       return INDEX;
     }
     List<RankReport> reports = new ArrayList<>();
-    for (Source source : now.all()) {
+    for (ExportedRank source : ranks) {
       if (source.engine != null) {
         reports.add(source.engine.report());
       }

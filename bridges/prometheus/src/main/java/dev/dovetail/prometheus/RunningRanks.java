@@ -1,23 +1,22 @@
 package dev.dovetail.prometheus;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.dovetail.stats.Labels;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** The values of an endpoint's {@link Family#RANK_RUNNING}. Any thread may use it. */
+/** The values of an endpoint's {@link ExportedNames#RANK_RUNNING}. Any thread may use it. */
 final class RunningRanks {
   private static final int MAX_REMEMBERED = 1024;
 
-  /** Label texts of the engines attached so far, the latest last. */
-  private final Set<String> attached = new LinkedHashSet<>();
+  /** The labels of the engines attached so far, the latest last. */
+  private final Set<Map<String, String>> attached = new LinkedHashSet<>();
 
-  synchronized void add(Source source) {
-    attached.remove(labelText(source));
-    attached.add(labelText(source));
+  synchronized void add(ExportedRank source) {
+    Map<String, String> labels = source.allLabels(Labels.none());
+    attached.remove(labels);
+    attached.add(labels);
     if (attached.size() > MAX_REMEMBERED) {
       attached.remove(attached.iterator().next());
     }
@@ -28,23 +27,19 @@ final class RunningRanks {
   }
 
   /**
-   * Returns whether each rank runs, by label text. A final scrape also lists detached ranks, whose
+   * Returns whether each rank runs, by its labels. A final scrape also lists detached ranks, whose
    * last sample would otherwise say that they were running when the endpoint went away.
    */
-  synchronized Map<String, Boolean> read(Sources now, boolean isFinal) {
-    Map<String, Boolean> running = new LinkedHashMap<>();
+  synchronized Map<Map<String, String>, Boolean> read(ExportedRanks now, boolean isFinal) {
+    Map<Map<String, String>, Boolean> running = new LinkedHashMap<>();
     if (isFinal) {
       attached.forEach(labels -> running.put(labels, false));
     }
-    for (Source source : now.all()) {
+    for (ExportedRank source : now.all()) {
       if (source.engine != null) {
-        running.put(labelText(source), !isFinal && !source.isOver());
+        running.put(source.allLabels(Labels.none()), !isFinal && !source.isClosed());
       }
     }
     return running;
-  }
-
-  private static String labelText(Source source) {
-    return new String(source.labelText(Labels.none()), UTF_8);
   }
 }

@@ -6,7 +6,10 @@ import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.internal.BuiltIns;
 import io.prometheus.client.Collector;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A simpleclient collector of lifetime values, for a registry of your choice. It registers nowhere
@@ -14,11 +17,10 @@ import java.util.List;
  *
  * <p>Register one collector in a registry and attach every rank to it. A second would repeat each
  * family, so the registry refuses it with an {@link IllegalArgumentException}. Attaching follows
- * the rules of {@link PrometheusEndpoint}. simpleclient's values are doubles, so sums past 2^53 are
- * rounded.
+ * the rules of {@link PrometheusEndpoint}. Values are doubles, so sums past 2^53 are rounded.
  */
 public final class StatisticsCollector extends Collector implements Collector.Describable {
-  private volatile Sources sources = new Sources(List.of());
+  private volatile ExportedRanks sources = new ExportedRanks(List.of());
 
   /** Makes a collector with nothing attached. */
   public StatisticsCollector() {}
@@ -30,26 +32,26 @@ public final class StatisticsCollector extends Collector implements Collector.De
 
   /** Exports an engine's statistics under its rank and further constant labels. */
   public void attach(Engine engine, Labels labels) {
-    attach(Source.of(engine, labels));
+    attach(ExportedRank.of(engine, labels));
   }
 
   /** Exports statistics that have no engine. */
   public void attach(Statistics statistics, int rank, Labels labels) {
-    attach(Source.of(statistics, rank, labels));
+    attach(ExportedRank.of(statistics, rank, labels));
   }
 
-  private synchronized void attach(Source source) {
+  private synchronized void attach(ExportedRank source) {
     sources = sources.with(source);
   }
 
   /** Ends the export of these statistics, with or without an engine, if they are attached. */
   public synchronized void detach(Statistics statistics) {
-    sources = sources.without(source -> source.statistics == statistics);
+    sources = sources.without(statistics);
   }
 
   @Override
   public List<MetricFamilySamples> collect() {
-    return Samples.of(sources);
+    return new MetricFamilies(sources).collect();
   }
 
   /**
@@ -58,8 +60,21 @@ public final class StatisticsCollector extends Collector implements Collector.De
    */
   @Override
   public List<MetricFamilySamples> describe() {
-    List<Family> families = new ArrayList<>(List.of(Family.STATISTICS_ID));
-    BuiltIns.all().forEach(metric -> families.add(new Family(metric)));
-    return Samples.describe(families, sources);
+    List<MetricFamilySamples> candidates = new ArrayList<>();
+    candidates.add(MetricFamilies.empty(ExportedNames.STATISTICS_ID));
+    BuiltIns.all().forEach(metric -> candidates.add(MetricFamilies.empty(metric)));
+    candidates.addAll(collect());
+    // simpleclient refuses a collector that claims a name twice.
+    Set<String> claimed = new HashSet<>();
+    List<MetricFamilySamples> described = new ArrayList<>();
+    for (MetricFamilySamples family : candidates) {
+      List<String> names = List.of(family.getNames());
+      if (Collections.disjoint(names, claimed)) {
+        claimed.addAll(names);
+        family.samples.clear();
+        described.add(family);
+      }
+    }
+    return described;
   }
 }

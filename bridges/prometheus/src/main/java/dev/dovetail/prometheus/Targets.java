@@ -29,9 +29,9 @@ final class Targets {
   }
 
   /** Each endpoint once, since Prometheus would count it as often as it is listed. */
-  static Map<String, List<Integer>> ranksByAddress(List<Source> sources) {
+  static Map<String, List<Integer>> ranksByAddress(List<ExportedRank> sources) {
     Map<String, List<Integer>> targets = new LinkedHashMap<>();
-    for (Source source : sources) {
+    for (ExportedRank source : sources) {
       if (source.engine != null) {
         new TreeMap<>(source.engine.communicator().announcements(KEY))
             .forEach((rank, address) -> add(targets, address, rank));

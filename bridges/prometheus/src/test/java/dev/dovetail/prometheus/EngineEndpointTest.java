@@ -70,7 +70,7 @@ class EngineEndpointTest {
 
     engines.forEach(Engine::close);
     requireAnswers(endpoint, held);
-    assertThat(scrape(endpoint)).contains("dovetail_engine_resets_total{rank=\"0\"} 1");
+    assertThat(scrape(endpoint)).contains("dovetail_engine_resets_total{rank=\"0\",} 1.0");
     Promtool.accepts(Http.get(endpoint.port(), "/metrics").text());
   }
 
@@ -134,7 +134,7 @@ class EngineEndpointTest {
     survivor.statistics().add("rows", Unit.COUNT, 2);
 
     assertThat(scrape(endpoint))
-        .contains("dovetail_rows_total{rank=\"0\"} 7")
+        .contains("dovetail_rows_total{rank=\"0\",} 7.0")
         .noneMatch(line -> line.contains("rank=\"1\""));
     awaitTargets(endpoint, target(endpoint, "0"));
   }
@@ -149,8 +149,8 @@ class EngineEndpointTest {
 
     assertThat(scrape(endpoint))
         .contains(
-            "dovetail_statistics_instances{rank=\"0\"} 1",
-            "dovetail_statistics_instances{rank=\"0\",pool=\"b\"} 1");
+            "dovetail_statistics_instances{rank=\"0\",} 1.0",
+            "dovetail_statistics_instances{rank=\"0\",pool=\"b\",} 1.0");
     assertThat(get(endpoint, "/audit").at("/ranks/1/labels/pool").asText()).isEqualTo("b");
   }
 
@@ -185,16 +185,16 @@ class EngineEndpointTest {
     endpoint.attach(zero);
     keep(Http.connect(endpoint.port()))
         .getOutputStream()
-        .write("GET / HTTP/1.1\r\n\r\n".getBytes(US_ASCII));
+        .write("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n".getBytes(US_ASCII));
     entered.await();
 
     assertThat(Http.get(endpoint.port(), "/").status()).isEqualTo(503);
-    assertThat(scrape(endpoint)).contains("dovetail_statistics_instances{rank=\"0\"} 1");
+    assertThat(scrape(endpoint)).contains("dovetail_statistics_instances{rank=\"0\",} 1.0");
   }
 
   private static void requireAnswers(PrometheusEndpoint endpoint, JsonNode held)
       throws IOException {
-    assertThat(scrape(endpoint)).contains("dovetail_statistics_instances{rank=\"0\"} 1");
+    assertThat(scrape(endpoint)).contains("dovetail_statistics_instances{rank=\"0\",} 1.0");
     assertThat(get(endpoint, "/audit").at("/ranks/0/components")).isEqualTo(held);
     assertThat(get(endpoint, "/flight").at("/ranks/0/operations").isArray()).isTrue();
     assertThat(get(endpoint, "/targets").toString()).contains(target(endpoint, "0"));

@@ -1,7 +1,6 @@
 package dev.dovetail.prometheus;
 
 import static dev.dovetail.prometheus.Http.scrape;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,11 +10,10 @@ import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.Unit;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.SplittableRandom;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -48,22 +46,22 @@ class ExpositionTest {
             """
             # HELP dovetail_lag_seconds lag
             # TYPE dovetail_lag_seconds gauge
-            dovetail_lag_seconds{rank="3"} -0.0015
+            dovetail_lag_seconds{rank="3",} -0.0015
             # HELP dovetail_sent_bytes_total Bytes sent.
             # TYPE dovetail_sent_bytes_total counter
-            dovetail_sent_bytes_total{rank="3"} 5
+            dovetail_sent_bytes_total{rank="3",} 5.0
             """);
     assertThat(Http.get(endpoint.port(), "/metrics", Http.OPEN_METRICS).text())
         .isEqualTo(
             """
-            # HELP dovetail_lag_seconds lag
             # TYPE dovetail_lag_seconds gauge
             # UNIT dovetail_lag_seconds seconds
+            # HELP dovetail_lag_seconds lag
             dovetail_lag_seconds{rank="3"} -0.0015
-            # HELP dovetail_sent_bytes Bytes sent.
             # TYPE dovetail_sent_bytes counter
             # UNIT dovetail_sent_bytes bytes
-            dovetail_sent_bytes_total{rank="3"} 5
+            # HELP dovetail_sent_bytes Bytes sent.
+            dovetail_sent_bytes_total{rank="3"} 5.0
             # EOF
             """);
   }
@@ -79,7 +77,7 @@ class ExpositionTest {
     assertThat(Http.get(port, "/metrics", textFirst).head).contains("text/plain; version=0.0.4");
     assertThat(Http.get(port, "/metrics", "Accept-Encoding: gzip;q=0").head).doesNotContain("gzip");
     Http packed = Http.get(port, "/metrics", "accept-encoding: br, GZIP");
-    assertThat(packed.head).contains("Content-Encoding: gzip", "Length: " + packed.body.length);
+    assertThat(packed.head).contains("Content-encoding: gzip", "length: " + packed.body.length);
     assertThat(new GZIPInputStream(new ByteArrayInputStream(packed.body)).readAllBytes())
         .isEqualTo(Http.get(port, "/metrics").body);
   }
@@ -98,19 +96,32 @@ class ExpositionTest {
     assertThat(seriesOf(filled)).isEqualTo(seriesOf(empty)).hasSize(2 * 19);
     assertThat(filled)
         .contains(
-            "dovetail_chunk_bytes_bucket{rank=\"3\",le=\"256\"} 1",
-            "dovetail_chunk_bytes_bucket{rank=\"3\",le=\"1024\"} 2",
-            "dovetail_chunk_bytes_bucket{rank=\"3\",le=\"4096\"} 3",
-            "dovetail_chunk_bytes_bucket{rank=\"3\",le=\"68719476736\"} 3",
-            "dovetail_chunk_bytes_bucket{rank=\"3\",le=\"+Inf\"} 4",
-            "dovetail_chunk_bytes_count{rank=\"3\"} 4",
-            "dovetail_chunk_bytes_sum{rank=\"3\"} " + ((1L << 50) + 2049),
-            "dovetail_query_seconds_bucket{rank=\"3\",le=\"0.000001024\"} 1");
+            "dovetail_chunk_bytes_bucket{rank=\"3\",le=\"256\",} 1.0",
+            "dovetail_chunk_bytes_bucket{rank=\"3\",le=\"1024\",} 2.0",
+            "dovetail_chunk_bytes_bucket{rank=\"3\",le=\"4096\",} 3.0",
+            "dovetail_chunk_bytes_bucket{rank=\"3\",le=\"68719476736\",} 3.0",
+            "dovetail_chunk_bytes_bucket{rank=\"3\",le=\"+Inf\",} 4.0",
+            "dovetail_chunk_bytes_count{rank=\"3\",} 4.0",
+            "dovetail_chunk_bytes_sum{rank=\"3\",} " + (double) ((1L << 50) + 2049),
+            "dovetail_query_seconds_bucket{rank=\"3\",le=\"0.000001024\",} 1.0");
   }
 
   @Test
-  void sumsKeepEveryDigitPastDoublesAndLongs() throws IOException {
-    statistics.add("odd", Unit.BYTES, (1L << 53) + 1);
+  void boundsAreSpelledAlikeInBothFormats() throws IOException {
+    statistics.distribution("chunk", Unit.BYTES);
+    statistics.distribution("rows", Unit.COUNT);
+    statistics.timer("query");
+
+    List<String> text = bounds(Http.get(endpoint.port(), "/metrics"));
+    assertThat(text)
+        .hasSize(3 * 17)
+        .contains("1", "68719476736", "0.000001024", "1099.511627776", "+Inf");
+    assertThat(bounds(Http.get(endpoint.port(), "/metrics", Http.OPEN_METRICS))).isEqualTo(text);
+  }
+
+  @Test
+  void sumsAreExactInADoubleAndDoNotWrapPastALong() throws IOException {
+    statistics.add("odd", Unit.BYTES, (1L << 53) - 1);
     statistics.gauge("low", Unit.COUNT).set(Long.MIN_VALUE);
     for (int i = 0; i < 3; i++) {
       statistics.record("huge", Unit.BYTES, Long.MAX_VALUE);
@@ -119,26 +130,10 @@ class ExpositionTest {
 
     assertThat(scrape(endpoint))
         .contains(
-            "dovetail_odd_bytes_total{rank=\"3\"} 9007199254740993",
-            "dovetail_low{rank=\"3\"} -9223372036854775808",
-            "dovetail_huge_bytes_sum{rank=\"3\"} 27670116110564327421",
-            "dovetail_ages_seconds_total{rank=\"3\"} 27670116110.564327421");
-  }
-
-  @Test
-  void numbersOfEverySizeAreWrittenAsBigDecimalWritesThem() {
-    SplittableRandom random = new SplittableRandom(1);
-    TextBuffer text = new TextBuffer();
-    StringBuilder expected = new StringBuilder();
-    for (int i = 0; i < 20_000; i++) {
-      long power = BigDecimal.TEN.pow(random.nextInt(19)).longValueExact();
-      long value = i % 2 == 0 ? random.nextLong() >> random.nextInt(64) : power - random.nextInt(2);
-      text.addInteger(value).add(' ').addSeconds(value).add('\n');
-      String seconds = BigDecimal.valueOf(value, 9).stripTrailingZeros().toPlainString();
-      expected.append(value).append(' ').append(seconds).append('\n');
-    }
-
-    assertThat(UTF_8.decode(text.contents()).toString()).isEqualTo(expected.toString());
+            "dovetail_odd_bytes_total{rank=\"3\",} 9.007199254740991E15",
+            "dovetail_low{rank=\"3\",} -9.223372036854776E18",
+            "dovetail_huge_bytes_sum{rank=\"3\",} 2.7670116110564327E19",
+            "dovetail_ages_seconds_total{rank=\"3\",} 2.7670116110564327E10");
   }
 
   @Test
@@ -148,7 +143,7 @@ class ExpositionTest {
     statistics.counter(SENT).add(2);
     statistics.disable();
 
-    assertThat(scrape(endpoint)).contains("dovetail_sent_bytes_total{rank=\"3\"} 7");
+    assertThat(scrape(endpoint)).contains("dovetail_sent_bytes_total{rank=\"3\",} 7.0");
     assertThat(statistics.snapshot().get("sent").sum()).isEqualTo(2);
   }
 
@@ -162,7 +157,7 @@ class ExpositionTest {
     assertThat(text.lines())
         .contains(
             "# HELP dovetail_q_total a\"b\\\\n\\n}é日本語🙂",
-            "dovetail_q_total{rank=\"3\",v=\"a\\\"b\\\\n\\n}é日本語🙂\"} 1");
+            "dovetail_q_total{rank=\"3\",v=\"a\\\"b\\\\n\\n}é日本語🙂\",} 1.0");
     Promtool.accepts(text);
 
     // Importing is promtool's way to its OpenMetrics parser, and needs a time on each sample.
@@ -185,7 +180,7 @@ class ExpositionTest {
     assertThat(scrape(endpoint))
         .filteredOn(line -> line.startsWith("dovetail_sent_bytes_total"))
         .hasSize(101)
-        .contains("dovetail_sent_bytes_total{rank=\"3\",overflow=\"true\"} 900");
+        .contains("dovetail_sent_bytes_total{rank=\"3\",overflow=\"true\",} 900.0");
   }
 
   @Test
@@ -200,11 +195,11 @@ class ExpositionTest {
         .containsExactly(
             "# HELP dovetail_sent_bytes_total Bytes sent.",
             "# TYPE dovetail_sent_bytes_total counter",
-            "dovetail_sent_bytes_total{rank=\"0\"} 1",
-            "dovetail_sent_bytes_total{rank=\"3\"} 3",
+            "dovetail_sent_bytes_total{rank=\"0\",} 1.0",
+            "dovetail_sent_bytes_total{rank=\"3\",} 3.0",
             "# HELP dovetail_only_here_total only-here",
             "# TYPE dovetail_only_here_total counter",
-            "dovetail_only_here_total{rank=\"3\"} 2");
+            "dovetail_only_here_total{rank=\"3\",} 2.0");
     endpoint.detach(statistics);
     assertThat(scrape(endpoint)).hasSize(3).last().asString().contains("rank=\"0\"");
   }
@@ -222,7 +217,7 @@ class ExpositionTest {
       Promtool.accepts(Http.get(endpoint.port(), "/metrics").text());
       assertThat(seriesOf(scrape(endpoint)))
           .containsExactlyInAnyOrder(
-              "dovetail_x_y_total{rank=\"3\"}", "dovetail_rows_total{rank=\"3\"}");
+              "dovetail_x_y_total{rank=\"3\",}", "dovetail_rows_total{rank=\"3\",}");
       assertThat(warnings.messages).hasSize(2).allMatch(text -> text.contains("not exported"));
     }
   }
@@ -240,8 +235,8 @@ class ExpositionTest {
 
     assertThat(seriesOf(scrape(endpoint)))
         .containsExactly(
-            "dovetail_sent_bytes_total{rank=\"1\"}",
-            "dovetail_sent_bytes_total{rank=\"3\",pool=\"b\"}");
+            "dovetail_sent_bytes_total{rank=\"1\",}",
+            "dovetail_sent_bytes_total{rank=\"3\",pool=\"b\",}");
   }
 
   @Test
@@ -253,8 +248,16 @@ class ExpositionTest {
       assertThat(scrape(labelled))
           .contains(
               "dovetail_sent_bytes_total{rank=\"0\",site=\"x\","
-                  + "exported_exported_site=\"older\",exported_site=\"own\"} 1");
+                  + "exported_exported_site=\"older\",exported_site=\"own\",} 1.0");
     }
+  }
+
+  private static List<String> bounds(Http scrape) {
+    return Pattern.compile("le=\"(.*?)\"")
+        .matcher(scrape.text())
+        .results()
+        .map(le -> le.group(1))
+        .toList();
   }
 
   private static List<String> seriesOf(List<String> lines) {

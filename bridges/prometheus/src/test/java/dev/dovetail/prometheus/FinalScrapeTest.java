@@ -17,8 +17,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class FinalScrapeTest {
-  private static final String RUNNING = "dovetail_rank_running{rank=\"0\"} 1";
-  private static final String ENDED = "dovetail_rank_running{rank=\"0\"} 0";
+  private static final String RUNNING = "dovetail_rank_running{rank=\"0\",} 1.0";
+  private static final String ENDED = "dovetail_rank_running{rank=\"0\",} 0.0";
 
   private final PrometheusEndpoint endpoint =
       PrometheusEndpoint.builder().requestTimeout(Duration.ofHours(1)).start();
@@ -48,7 +48,8 @@ class FinalScrapeTest {
     closer.start();
     await().atMost(PATIENCE).until(() -> scrape(endpoint).contains(ENDED));
 
-    assertThat(scrapeAsPrometheus(endpoint)).contains(ENDED, "dovetail_rows_total{rank=\"0\"} 5");
+    assertThat(scrapeAsPrometheus(endpoint))
+        .contains(ENDED, "dovetail_rows_total{rank=\"0\",} 5.0");
     awaitClosed();
   }
 

@@ -39,7 +39,11 @@ final class Http {
   }
 
   static Http send(int port, String request) throws IOException {
-    try (Socket socket = connect(port)) {
+    return send(connect(port), request);
+  }
+
+  static Http send(Socket socket, String request) throws IOException {
+    try (socket) {
       socket.getOutputStream().write(request.getBytes(ISO_8859_1));
       return new Http(socket.getInputStream().readAllBytes());
     }
@@ -76,7 +80,7 @@ final class Http {
   }
 
   JsonNode json() throws IOException {
-    assertThat(head).contains(" 200 ", "Content-Type: application/json");
+    assertThat(head).contains(" 200 ").containsIgnoringCase("Content-Type: application/json");
     return new ObjectMapper().readTree(body);
   }
 }

@@ -57,6 +57,8 @@ class PushgatewayTest {
       Pushgateway gateway =
           Pushgateway.to(URI.create("http://127.0.0.1:" + port + "/"), "etl/night é")
               .withLabel("site", "../a\"b?")
+              .withLabel("up", "..")
+              .withLabel("zone", "a b+c")
               .withTimeout(PATIENCE);
       statistics.record("chunk", Unit.BYTES, 100);
       assertThat(gateway.push(statistics, 0)).isTrue();
@@ -67,7 +69,7 @@ class PushgatewayTest {
 
       String series =
           "dovetail_chunk_bytes_sum{instance=\"\",job=\"etl/night"
-              + " é\",rank=\"%d\",site=\"../a\\\"b?\"} %d";
+              + " é\",rank=\"%d\",site=\"../a\\\"b?\",up=\"..\",zone=\"a b+c\"} %d";
       assertThat(Http.get(port, "/metrics").text().lines())
           .filteredOn(line -> line.startsWith("dovetail_chunk_bytes_sum"))
           .containsExactly(series.formatted(0, 100), series.formatted(1, 111));
@@ -110,6 +112,26 @@ class PushgatewayTest {
   }
 
   @Test
+  void aGatewayMayTakeLongerThanSimpleclientsOwnTenSeconds() throws IOException {
+    var server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          exchange.getRequestBody().readAllBytes();
+          await().pollDelay(Duration.ofSeconds(11)).atMost(PATIENCE).until(() -> true);
+          exchange.sendResponseHeaders(200, -1);
+        });
+    server.start();
+    try {
+      URI uri = URI.create("http://127.0.0.1:" + server.getAddress().getPort());
+
+      assertThat(Pushgateway.to(uri, "j").withTimeout(PATIENCE).push(statistics, 0)).isTrue();
+    } finally {
+      server.stop(0);
+    }
+  }
+
+  @Test
   void prefixAndCredentialsAreSentAndARefusalIsPassedOn() throws IOException {
     List<String> seen = new CopyOnWriteArrayList<>();
     var server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -129,7 +151,10 @@ class PushgatewayTest {
 
       assertThat(Pushgateway.to(uri, "j").withTimeout(PATIENCE).push(statistics, 0)).isFalse();
       assertThat(seen).containsExactly("PUT /in/metrics/job/j/rank/0", "Basic bWU6cEBzcw==");
-      assertThat(warnings.messages).singleElement().asString().endsWith("status 400 quota spent");
+      assertThat(warnings.messages)
+          .singleElement()
+          .asString()
+          .endsWith("was 400, response body: quota spent");
     } finally {
       server.stop(0);
     }

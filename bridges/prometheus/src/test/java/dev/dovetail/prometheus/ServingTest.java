@@ -12,6 +12,7 @@ import dev.dovetail.stats.Metric;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.Unit;
 import io.prometheus.client.CollectorRegistry;
+import io.prometheus.client.exporter.common.TextFormat;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,6 +20,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,7 +31,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class ServingTest {
-  private static final String ONE_ROW = "dovetail_rows_total{rank=\"0\"} 1";
+  private static final String ONE_ROW = "dovetail_rows_total{rank=\"0\",} 1.0";
 
   private final Statistics statistics = Statistics.create();
   private final List<AutoCloseable> opened = new ArrayList<>();
@@ -59,6 +61,7 @@ class ServingTest {
   void closeEndsEveryThreadEvenWithClientsConnected() throws IOException {
     var endpoint = start(PrometheusEndpoint.builder());
     Socket silent = keep(Http.connect(endpoint.port()));
+    Socket halfway = askHalfway(endpoint);
     await().atMost(PATIENCE).until(() -> threads(endpoint).size() == 2);
     assertThat(threads(endpoint)).allMatch(Thread::isDaemon);
 
@@ -66,14 +69,21 @@ class ServingTest {
 
     assertThat(threads(endpoint)).isEmpty();
     assertThat(silent.getInputStream().read()).isEqualTo(-1);
+    assertDropped(halfway);
     assertThatThrownBy(() -> endpoint.attach(statistics, 0, Labels.none()))
         .hasMessageContaining("is closed");
   }
 
   @Test
-  void aProgramWithOnlyTheStatisticsLibraryServesAndEndsWithoutClosing() throws Exception {
+  void aProgramWithoutTheEngineServesAndEndsWithoutClosing() throws Exception {
     List<String> classPath = new ArrayList<>();
-    for (Class<?> type : List.of(Statistics.class, PrometheusEndpoint.class, Alone.class)) {
+    for (Class<?> type :
+        List.of(
+            Statistics.class,
+            PrometheusEndpoint.class,
+            CollectorRegistry.class,
+            TextFormat.class,
+            Alone.class)) {
       classPath.add(
           Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI()).toString());
     }
@@ -105,18 +115,24 @@ class ServingTest {
   }
 
   @Test
-  void abandonedConnectionsStayUnderTheCapAndTheNextScrapeIsAnswered() throws IOException {
+  void abandonedRequestsStayUnderTheCapAndTheNextScrapeIsAnswered() throws IOException {
     statistics.add("rows", Unit.COUNT, 1);
     var endpoint =
         start(PrometheusEndpoint.builder().maxConnections(4).requestTimeout(Duration.ofHours(1)));
     List<Socket> abandoned = new ArrayList<>();
     for (int i = 0; i < 60; i++) {
-      abandoned.add(keep(Http.connect(endpoint.port())));
+      // Requests are as old as their threads, so each waits until the last has one.
+      List<Thread> before = threads(endpoint);
+      abandoned.add(askHalfway(endpoint));
+      await()
+          .atMost(PATIENCE)
+          .pollInterval(Duration.ofMillis(1))
+          .until(() -> !before.containsAll(threads(endpoint)));
     }
 
     assertThat(scrape(endpoint)).contains(ONE_ROW);
     for (Socket socket : abandoned.subList(0, 56)) {
-      assertThat(socket.getInputStream().read()).isEqualTo(-1);
+      assertDropped(socket);
     }
     await().atMost(PATIENCE).until(() -> threads(endpoint).size() <= 1 + 4);
   }
@@ -126,12 +142,26 @@ class ServingTest {
     fillPastSocketBuffers();
     var endpoint = start(PrometheusEndpoint.builder().requestTimeout(Duration.ofMillis(300)));
     stall(endpoint);
-    Socket halfway = keep(Http.connect(endpoint.port()));
-    halfway.getOutputStream().write("GET /metr".getBytes(US_ASCII));
-    Socket silent = keep(Http.connect(endpoint.port()));
+    Socket halfway = askHalfway(endpoint);
 
-    assertThat(silent.getInputStream().read()).isEqualTo(-1);
+    assertDropped(halfway);
     await().atMost(PATIENCE).until(() -> threads(endpoint).size() == 1);
+  }
+
+  @Test
+  void connectionsThatSendNothingTakeNoThreadAndAreClosedWhenIdle() throws IOException {
+    statistics.add("rows", Unit.COUNT, 1);
+    var endpoint = start(PrometheusEndpoint.builder().maxConnections(4));
+    List<Socket> silent = new ArrayList<>();
+    for (int i = 0; i < 60; i++) {
+      silent.add(keep(Http.connect(endpoint.port())));
+    }
+
+    assertThat(scrape(endpoint)).contains(ONE_ROW);
+    await().atMost(PATIENCE).until(() -> threads(endpoint).size() == 1);
+    for (Socket socket : silent) {
+      assertThat(socket.getInputStream().read()).isEqualTo(-1);
+    }
   }
 
   @Test
@@ -145,7 +175,7 @@ class ServingTest {
     }
 
     assertThat(statistics.snapshotAndClear().get("rows").sum()).isEqualTo(100_000);
-    assertThat(scrape(endpoint)).contains("dovetail_rows_total{rank=\"0\"} 100000");
+    assertThat(scrape(endpoint)).contains("dovetail_rows_total{rank=\"0\",} 100000.0");
   }
 
   @Test
@@ -153,13 +183,15 @@ class ServingTest {
     int port = start(PrometheusEndpoint.builder()).port();
 
     assertThat(Http.get(port, "/nothing").status()).isEqualTo(404);
-    assertThat(Http.send(port, "POST /metrics HTTP/1.1\r\n\r\nbody").status()).isEqualTo(405);
-    assertThat(Http.send(port, "junk\n\n").text()).isEqualTo("not an HTTP/1 request\n");
+    assertThat(Http.send(port, "POST /metrics HTTP/1.1\r\nHost: localhost\r\n\r\nbody").status())
+        .isEqualTo(405);
+    assertThat(Http.send(port, "junk\r\n\r\n").text()).contains("Bad request line");
     assertThat(Http.get(port, "/%").status()).isEqualTo(400);
-    assertThat(Http.get(port, "/", "Long: " + "x".repeat(20_000)).text()).contains("longer than");
-    Http head = Http.send(port, "HEAD / HTTP/1.1\r\n\r\n");
+    assertThatThrownBy(() -> Http.get(port, "/", "Long: " + "x".repeat(4 << 20)))
+        .isInstanceOf(SocketException.class);
+    Http head = Http.send(port, "HEAD / HTTP/1.1\r\nHost: localhost\r\n\r\n");
     assertThat(head.body).isEmpty();
-    assertThat(head.head).contains("Content-Length: " + Http.get(port, "/").body.length);
+    assertThat(head.head).contains("Content-length: " + Http.get(port, "/").body.length);
     assertThat(Http.get(port, "/metrics?name[]=x").status()).isEqualTo(200);
     assertThat(Http.get(port, "/targets").json()).isEmpty();
     assertThat(Http.get(port, "/audit").json().at("/ranks/0/rank").asInt(-1)).isZero();
@@ -214,12 +246,29 @@ class ServingTest {
     }
   }
 
+  private Socket askHalfway(PrometheusEndpoint endpoint) throws IOException {
+    Socket socket = keep(Http.connect(endpoint.port()));
+    socket.getOutputStream().write("GET /metr".getBytes(US_ASCII));
+    return socket;
+  }
+
+  /** A connection that is closed before its bytes were read ends with a reset. */
+  private static void assertDropped(Socket socket) throws IOException {
+    try {
+      assertThat(socket.getInputStream().read()).isEqualTo(-1);
+    } catch (SocketException e) {
+      assertThat(e).hasMessageContaining("reset");
+    }
+  }
+
   /** Asks for the metrics and takes none of the answer. */
   private Socket stall(PrometheusEndpoint endpoint) throws IOException {
     Socket socket = keep(new Socket());
     socket.setReceiveBufferSize(4096);
     socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), endpoint.port()));
-    socket.getOutputStream().write("GET /metrics HTTP/1.1\r\n\r\n".getBytes(US_ASCII));
+    socket
+        .getOutputStream()
+        .write("GET /metrics HTTP/1.1\r\nHost: localhost\r\n\r\n".getBytes(US_ASCII));
     return socket;
   }
 

@@ -47,7 +47,8 @@ class ShippedFilesTest {
   void rulesAndDashboardUseOnlyExportedNames() throws Exception {
     List<String> exported = new ArrayList<>();
     BuiltIns.all().forEach(metric -> exported.addAll(PrometheusNames.claimed(metric)));
-    Family.OF_EXPORT.forEach(family -> exported.add(family.name));
+    exported.add(PrometheusNames.exposed(ExportedNames.STATISTICS_ID));
+    exported.add(PrometheusNames.exposed(ExportedNames.RANK_RUNNING));
 
     assertThat(matches("(dovetail_\\w+)", "alerts.yml")).isNotEmpty().isSubsetOf(exported);
     assertThat(matches("(dovetail_\\w+)", "dashboard.json")).isNotEmpty().isSubsetOf(exported);

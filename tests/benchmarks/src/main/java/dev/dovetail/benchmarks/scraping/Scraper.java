@@ -14,7 +14,7 @@ record Scraper(int port, boolean gzip) {
   /** Returns the bytes received. */
   long scrape() throws IOException {
     String request =
-        "GET /metrics HTTP/1.1\r\nAccept: application/openmetrics-text\r\n"
+        "GET /metrics HTTP/1.1\r\nHost: localhost\r\nAccept: application/openmetrics-text\r\n"
             + (gzip ? "Accept-Encoding: gzip\r\n\r\n" : "\r\n");
     try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
       socket.getOutputStream().write(request.getBytes(US_ASCII));

@@ -54,10 +54,11 @@ class ArchitectureTest {
     "buffer,       dev.dovetail.stats net.openhft.chronicle",
     "engine,       core com.lmax.disruptor",
     "json,         core com.fasterxml.jackson",
-    "prometheus,   core com.fasterxml.jackson io.prometheus",
+    "prometheus,   core com.fasterxml.jackson io.prometheus com.sun.net.httpserver",
     "micrometer,   dev.dovetail.stats io.micrometer",
     "redis,        core redis.clients",
-    "table,        core io.trino.tpch org.apache.commons.compress org.apache.commons.io",
+    "table,        core io.trino.tpch org.apache.commons.compress org.apache.commons.io"
+        + " com.google.common",
     "arrow,        core org.apache.arrow org.apache.commons.compress com.github.luben"
         + " com.google.flatbuffers",
     "profile.page, core com.fasterxml.jackson",

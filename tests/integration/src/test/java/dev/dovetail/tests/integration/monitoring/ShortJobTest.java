@@ -67,7 +67,7 @@ class ShortJobTest {
       job.awaitThat("the run document", () -> Files.exists(folder.resolve("run.json")));
 
       assertThat(Loopback.get(port + 1, "/metrics").lines())
-          .contains("dovetail_shuffle_payload_send_bytes_sum{rank=\"1\"} 7000");
+          .contains("dovetail_shuffle_payload_send_bytes_sum{rank=\"1\",} 7000.0");
       assertThat(Loopback.get(port, "/targets"))
           .contains("127.0.0.1:" + port, "127.0.0.1:" + (port + 1));
       assertThat(Loopback.get(port, "/")).contains("<svg", "shuffle-payload-send");

@@ -7,12 +7,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's statistics, and the labels that all its series carry. Any thread may use it. */
-final class Source {
+final class ExportedRank {
   static final String RANK = "rank";
   private static final String PREFIX = "exported_";
   private static final List<String> RESERVED = List.of(RANK, "le", "overflow");
@@ -29,10 +28,7 @@ final class Source {
   /** The user's constant labels, without the rank. */
   final Labels labels;
 
-  /** Bounded by the series cap of the statistics. */
-  private final Map<Labels, byte[]> labelTexts = new ConcurrentHashMap<>();
-
-  private Source(Statistics statistics, @Nullable Engine engine, int rank, Labels labels) {
+  private ExportedRank(Statistics statistics, @Nullable Engine engine, int rank, Labels labels) {
     if (rank < 0) {
       throw new IllegalArgumentException("a rank cannot be negative, but is " + rank);
     }
@@ -42,12 +38,12 @@ final class Source {
     this.labels = checked(labels);
   }
 
-  static Source of(Engine engine, Labels labels) {
-    return new Source(engine.statistics(), engine, engine.rank(), labels);
+  static ExportedRank of(Engine engine, Labels labels) {
+    return new ExportedRank(engine.statistics(), engine, engine.rank(), labels);
   }
 
-  static Source of(Statistics statistics, int rank, Labels labels) {
-    return new Source(statistics, null, rank, labels);
+  static ExportedRank of(Statistics statistics, int rank, Labels labels) {
+    return new ExportedRank(statistics, null, rank, labels);
   }
 
   /** Refuses constant labels that the export needs for itself. */
@@ -81,22 +77,12 @@ final class Source {
         || (key.startsWith(PREFIX) && isTaken(key.substring(PREFIX.length())));
   }
 
-  /** {@link #allLabels} as exposition text, from the opening brace to just before the closing. */
-  byte[] labelText(Labels series) {
-    byte[] text = labelTexts.get(series);
-    if (text == null) {
-      text = Escapes.openLabels(allLabels(series));
-      labelTexts.put(series, text);
-    }
-    return text;
-  }
-
-  /** The value of {@link Family#STATISTICS_ID}. */
+  /** The value of {@link ExportedNames#STATISTICS_ID}. */
   long statisticsId() {
     return ID_PREFIX | Integer.toUnsignedLong(System.identityHashCode(statistics));
   }
 
-  boolean isOver() {
+  boolean isClosed() {
     return engine != null && engine.isClosed();
   }
 }

@@ -9,13 +9,12 @@ import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.FlightRecord;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.stats.internal.EnumLabels;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
-/** The endpoint's JSON answers, in UTF-8. */
-final class Documents {
+/** The endpoint's JSON answers. */
+final class JsonReplies {
   private static final int FORMAT = 1;
   private static final JsonFactory JSON = new JsonFactory();
 
@@ -24,21 +23,21 @@ final class Documents {
   }
 
   private interface RankFields {
-    void write(Source source, JsonGenerator json) throws IOException;
+    void write(ExportedRank source, JsonGenerator json) throws IOException;
   }
 
-  private Documents() {}
+  private JsonReplies() {}
 
-  static byte[] audit(List<Source> sources) throws IOException {
-    return byRank(sources, Documents::auditFields);
+  static Replies.Body audit(List<ExportedRank> sources) {
+    return byRank(sources, JsonReplies::auditFields);
   }
 
-  static byte[] flight(List<Source> sources) throws IOException {
-    return byRank(sources, Documents::flightFields);
+  static Replies.Body flight(List<ExportedRank> sources) {
+    return byRank(sources, JsonReplies::flightFields);
   }
 
   /** The list that Prometheus' HTTP service discovery reads. */
-  static byte[] targets(List<Source> sources) throws IOException {
+  static Replies.Body targets(List<ExportedRank> sources) {
     return document(
         json -> {
           json.writeStartArray();
@@ -55,13 +54,13 @@ final class Documents {
         });
   }
 
-  private static byte[] byRank(List<Source> sources, RankFields fields) throws IOException {
+  private static Replies.Body byRank(List<ExportedRank> sources, RankFields fields) {
     return document(
         json -> {
           json.writeStartObject();
           json.writeNumberField("format", FORMAT);
           json.writeArrayFieldStart("ranks");
-          for (Source source : sources) {
+          for (ExportedRank source : sources) {
             json.writeStartObject();
             json.writeNumberField("rank", source.rank);
             texts(json, "labels", source.labels.asMap());
@@ -73,7 +72,7 @@ final class Documents {
         });
   }
 
-  private static void auditFields(Source source, JsonGenerator json) throws IOException {
+  private static void auditFields(ExportedRank source, JsonGenerator json) throws IOException {
     if (source.engine == null) {
       texts(json, "components", Map.of());
       return;
@@ -83,7 +82,7 @@ final class Documents {
     json.writeNumberField("statistics_instances", audit.statisticsInstances());
   }
 
-  private static void flightFields(Source source, JsonGenerator json) throws IOException {
+  private static void flightFields(ExportedRank source, JsonGenerator json) throws IOException {
     RankReport report = source.engine == null ? null : source.engine.report();
     json.writeFieldName("error");
     if (report != null && report.failure().isPresent()) {
@@ -142,12 +141,12 @@ final class Documents {
     json.writeEndObject();
   }
 
-  private static byte[] document(Content content) throws IOException {
-    var bytes = new ByteArrayOutputStream();
-    try (JsonGenerator json = JSON.createGenerator(bytes)) {
-      content.writeTo(json);
-    }
-    bytes.write('\n');
-    return bytes.toByteArray();
+  private static Replies.Body document(Content content) {
+    return text -> {
+      try (JsonGenerator json = JSON.createGenerator(text)) {
+        content.writeTo(json);
+        json.writeRaw('\n');
+      }
+    };
   }
 }

@@ -1,0 +1,49 @@
+package dev.dovetail.prometheus;
+
+import dev.dovetail.stats.Statistics;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** The ranks that one export holds. A change makes a new instance, so a scrape needs no lock. */
+final class ExportedRanks {
+  final ExportedNames names = new ExportedNames();
+  private final List<ExportedRank> all;
+
+  ExportedRanks(List<ExportedRank> all) {
+    this.all = all.stream().sorted(Comparator.comparingInt(source -> source.rank)).toList();
+  }
+
+  List<ExportedRank> all() {
+    return all;
+  }
+
+  /**
+   * Adds a rank. It replaces an earlier source of the same Statistics, which would be counted
+   * twice, and a closed engine that had its rank and labels.
+   */
+  ExportedRanks with(ExportedRank added) {
+    List<ExportedRank> next = new ArrayList<>();
+    for (ExportedRank source : all) {
+      boolean sameSeries = source.rank == added.rank && source.labels.equals(added.labels);
+      if (source.statistics == added.statistics || (sameSeries && source.isClosed())) {
+        continue;
+      }
+      if (sameSeries) {
+        throw new IllegalArgumentException(
+            "rank "
+                + added.rank
+                + " is already exported with the labels "
+                + added.labels
+                + "; detach it first, or attach the new one with a label that tells them apart");
+      }
+      next.add(source);
+    }
+    next.add(added);
+    return new ExportedRanks(next);
+  }
+
+  ExportedRanks without(Statistics statistics) {
+    return new ExportedRanks(all.stream().filter(each -> each.statistics != statistics).toList());
+  }
+}

@@ -1,0 +1,120 @@
+package dev.dovetail.prometheus;
+
+import dev.dovetail.stats.Kind;
+import dev.dovetail.stats.Labels;
+import dev.dovetail.stats.Metric;
+import dev.dovetail.stats.Snapshot;
+import dev.dovetail.stats.Summary;
+import dev.dovetail.stats.Unit;
+import dev.dovetail.stats.internal.PrometheusNames;
+import io.prometheus.client.Collector;
+import io.prometheus.client.Collector.MetricFamilySamples.Sample;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** One reading of some ranks' lifetime values, as simpleclient's families. */
+final class MetricFamilies extends Collector {
+  /** An inclusive upper bound of a histogram: in the recorded unit, and as its label. */
+  private record UpperBound(long value, String le) {}
+
+  // Each unit has fixed bounds, so that series never come and go and ranks can be added up.
+  private static final List<UpperBound> COUNT_BOUNDS = bounds(1, 0);
+  private static final List<UpperBound> BYTE_BOUNDS = bounds(64, 0);
+  private static final List<UpperBound> NANOSECOND_BOUNDS = bounds(1024, 9);
+
+  /** By statistic, since the formats want each family in one piece. */
+  private final Map<String, MetricFamilySamples> families = new LinkedHashMap<>();
+
+  MetricFamilies(ExportedRanks ranks) {
+    for (ExportedRank rank : ranks.all()) {
+      Snapshot snapshot = rank.statistics.withGaugeTimeout(Duration.ofSeconds(1)).lifetime();
+      for (String name : snapshot.names()) {
+        Map<Labels, Summary> series = snapshot.series(name);
+        Metric metric = series.isEmpty() ? null : ranks.names.claim(snapshot.metric(name));
+        if (metric != null) {
+          series.forEach((labels, summary) -> add(metric, rank.allLabels(labels), summary));
+        }
+      }
+    }
+    for (ExportedRank rank : ranks.all()) {
+      if (rank.engine != null) {
+        addGauge(ExportedNames.STATISTICS_ID, rank.allLabels(Labels.none()), rank.statisticsId());
+      }
+    }
+  }
+
+  /** Returns a statistic's family, without samples. */
+  static MetricFamilySamples empty(Metric metric) {
+    Type type =
+        switch (metric.kind()) {
+          case COUNTER -> Type.COUNTER;
+          case GAUGE -> Type.GAUGE;
+          case DISTRIBUTION -> Type.HISTOGRAM;
+        };
+    String unit = PrometheusNames.baseUnit(metric.unit());
+    String help = metric.help().isBlank() ? metric.name() : metric.help();
+    return new MetricFamilySamples(
+        PrometheusNames.family(metric), unit, type, help, new ArrayList<>());
+  }
+
+  @Override
+  public List<MetricFamilySamples> collect() {
+    return new ArrayList<>(families.values());
+  }
+
+  void addGauge(Metric metric, Map<String, String> labels, long value) {
+    MetricFamilySamples family = families.computeIfAbsent(metric.name(), unused -> empty(metric));
+    List<String> keys = List.copyOf(labels.keySet());
+    family.samples.add(new Sample(family.name, keys, List.copyOf(labels.values()), (double) value));
+  }
+
+  private void add(Metric metric, Map<String, String> labels, Summary summary) {
+    MetricFamilySamples family = families.computeIfAbsent(metric.name(), unused -> empty(metric));
+    List<Sample> out = family.samples;
+    List<String> keys = List.copyOf(labels.keySet());
+    List<String> values = List.copyOf(labels.values());
+    double sum = PrometheusNames.inBaseUnit(metric.unit(), summary.wideSum().doubleValue());
+    if (metric.kind() != Kind.DISTRIBUTION) {
+      String name = metric.kind() == Kind.COUNTER ? family.name + "_total" : family.name;
+      out.add(new Sample(name, keys, values, sum));
+      return;
+    }
+    String bucketName = family.name + "_bucket";
+    List<String> bucketKeys = plus(keys, "le");
+    for (UpperBound bound : bounds(metric.unit())) {
+      double atMost = (double) summary.countAtMost(bound.value);
+      out.add(new Sample(bucketName, bucketKeys, plus(values, bound.le), atMost));
+    }
+    double count = (double) summary.count();
+    out.add(new Sample(bucketName, bucketKeys, plus(values, "+Inf"), count));
+    out.add(new Sample(family.name + "_count", keys, values, count));
+    out.add(new Sample(family.name + "_sum", keys, values, sum));
+  }
+
+  private static List<String> plus(List<String> list, String last) {
+    List<String> longer = new ArrayList<>(list);
+    longer.add(last);
+    return longer;
+  }
+
+  private static List<UpperBound> bounds(Unit unit) {
+    return switch (unit) {
+      case COUNT -> COUNT_BOUNDS;
+      case BYTES -> BYTE_BOUNDS;
+      case NANOSECONDS -> NANOSECOND_BOUNDS;
+    };
+  }
+
+  /** Powers of four in the recorded unit, at which the counts are exact. */
+  private static List<UpperBound> bounds(long lowest, int decimals) {
+    return IntStream.range(0, 16)
+        .mapToObj(i -> lowest << (2 * i))
+        .map(value -> new UpperBound(value, BigDecimal.valueOf(value, decimals).toPlainString()))
+        .toList();
+  }
+}
