@@ -39,6 +39,12 @@
       <artifactId>tpch</artifactId>
       <version>1.2</version>
     </dependency>
+    <!-- The version that tpch brings. -->
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>26.0-jre</version>
+    </dependency>
     <dependency>
       <groupId>dev.dovetail</groupId>
       <artifactId>dovetail-test-support</artifactId>

@@ -61,10 +61,11 @@ public enum Format {
    * and not read.
    */
   static Optional<Format> of(Path file) throws IOException {
-    String head = head(Files.newInputStream(file));
-    boolean gzip = head.startsWith("\u001f\u008b");
-    if (gzip) {
-      head = head(new GzipMembers(file, Files.newInputStream(file)));
+    boolean gzip = GzipMembers.isGzip(file);
+    String head;
+    try (InputStream raw = Files.newInputStream(file);
+        InputStream in = gzip ? new GzipMembers(file, raw) : raw) {
+      head = new String(in.readNBytes(HEAD_BYTES), ISO_8859_1);
     }
     if (head.length() < HEAD_BYTES && EMPTY.matcher(head).matches()) {
       return Optional.empty();
@@ -82,12 +83,6 @@ public enum Format {
       throw new TableException(file + " is Arrow IPC inside gzip; unpack it first");
     }
     return Optional.of(arrow ? ARROW : TEXT);
-  }
-
-  private static String head(InputStream in) throws IOException {
-    try (in) {
-      return new String(in.readNBytes(HEAD_BYTES), ISO_8859_1);
-    }
   }
 
   /**

@@ -6,6 +6,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
@@ -31,6 +32,14 @@ public final class GzipMembers extends InputStream {
     this.path = path;
     // The decompressor leaves a stream that supports marks just behind its member.
     this.file = new BufferedInputStream(file, BUFFER_BYTES);
+  }
+
+  /** Returns whether a file begins as gzip does. */
+  public static boolean isGzip(Path path) throws IOException {
+    try (InputStream in = Files.newInputStream(path)) {
+      byte[] head = in.readNBytes(2);
+      return GzipCompressorInputStream.matches(head, head.length);
+    }
   }
 
   @Override

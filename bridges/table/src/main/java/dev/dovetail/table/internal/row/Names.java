@@ -15,7 +15,8 @@ public final class Names {
   /** Returns a form that ignores letter case, stray spaces and Unicode spelling. */
   public static String loose(String name) {
     // Loading the normalizer's tables would delay the start of every rank.
-    String normal = isAscii(name) ? name : Normalizer.normalize(name, Normalizer.Form.NFKC);
+    boolean ascii = name.chars().allMatch(c -> c < 128);
+    String normal = ascii ? name : Normalizer.normalize(name, Normalizer.Form.NFKC);
     var loose = new StringBuilder();
     for (int i = 0; i < normal.length(); i++) {
       char c = normal.charAt(i);
@@ -55,14 +56,5 @@ public final class Names {
   /** Returns, for example, "1 cell" or "3 cells". */
   public static String count(long count, String noun) {
     return count + " " + noun + (count == 1 ? "" : "s");
-  }
-
-  private static boolean isAscii(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) > 127) {
-        return false;
-      }
-    }
-    return true;
   }
 }

@@ -1,10 +1,12 @@
 package dev.dovetail.table.internal.text;
 
+import com.google.common.base.Utf8;
 import java.nio.charset.Charset;
 
 /**
  * The encodings that are read without decoding the stream first. Both agree with ASCII, so a file
- * is undecided until its first other byte, which may come after gigabytes.
+ * is undecided until its first other byte, which may come after gigabytes. A statistical detector
+ * would decide from a sample, and takes short Western files for KOI8-R or Greek without a word.
  */
 enum Encoding {
   UNDECIDED,
@@ -30,37 +32,44 @@ enum Encoding {
     if (Words.ascii(bytes, from, to)) {
       return UNDECIDED;
     }
-    return isUtf8(bytes, from, to) ? UTF_8 : WINDOWS_1252;
+    return Utf8.isWellFormed(bytes, from, to - from) ? UTF_8 : WINDOWS_1252;
   }
 
-  static boolean isUtf8(byte[] bytes, int from, int to) {
-    int i = from;
-    while (i < to) {
-      int lead = bytes[i++] & 0xff;
-      if (lead < 0x80) {
-        continue;
-      }
-      int more = lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : 1;
-      if (lead < 0xc2 || lead > 0xf4 || i + more > to) {
-        return false;
-      }
-      // The second byte's range excludes overlong forms, surrogates and values past U+10FFFF.
-      int lowest = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-      int highest = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-      if ((bytes[i] & 0xff) < lowest || (bytes[i] & 0xff) > highest) {
-        return false;
-      }
-      for (int end = i + more; i < end; i++) {
-        if ((bytes[i] & 0xc0) != 0x80) {
-          return false;
-        }
-      }
+  /**
+   * Checks one more row of a file that has this encoding so far, and returns its encoding now.
+   *
+   * @param stated whether the user or a byte-order mark gave the encoding, rather than the content
+   */
+  Encoding after(byte[] bytes, int from, int to, boolean stated) throws RowFault {
+    Encoding row = of(bytes, from, to);
+    if (row == UNDECIDED) {
+      return this;
     }
-    return true;
+    if (stated) {
+      if (this == UTF_8 ? row != UTF_8 : !isWindows1252(bytes, from, to)) {
+        throw RowFault.undecodable(from);
+      }
+      return this;
+    }
+    if (this != UNDECIDED && this != row) {
+      throw new RowFault(
+          from,
+          (row == UTF_8
+                  ? "the row is UTF-8, but earlier text is not"
+                  : "the row is not UTF-8, but earlier text is")
+              + "; mend the file, or name its one encoding, as in --encoding windows-1252");
+    }
+    if (row == WINDOWS_1252 && !(isWindows1252(bytes, from, to) && looksWestern(bytes, from, to))) {
+      throw new RowFault(
+          from,
+          "the text is not UTF-8 and does not look like Windows-1252; name its encoding, as in"
+              + " --encoding windows-1252, windows-1251, shift_jis or gbk");
+    }
+    return row;
   }
 
   /** Returns whether Windows-1252 defines each of the bytes. */
-  static boolean isWindows1252(byte[] bytes, int from, int to) {
+  private static boolean isWindows1252(byte[] bytes, int from, int to) {
     for (int i = from; i < to; i++) {
       int b = bytes[i] & 0xff;
       if (b == 0x81 || b == 0x8d || b == 0x8f || b == 0x90 || b == 0x9d) {
@@ -71,7 +80,7 @@ enum Encoding {
   }
 
   /** Returns whether the bytes look like Western text, not Cyrillic, Greek or East Asian. */
-  static boolean looksWestern(byte[] bytes, int from, int to) {
+  private static boolean looksWestern(byte[] bytes, int from, int to) {
     int run = 0;
     for (int i = from; i < to; i++) {
       int b = bytes[i] & 0xff;

@@ -19,6 +19,11 @@ final class RowFault extends Exception {
             + " MiB; a quote may be left open");
   }
 
+  static RowFault undecodable(long offset) {
+    return new RowFault(
+        offset, "the text is not valid in the file's encoding; mend it, or check --encoding");
+  }
+
   long offset() {
     return offset;
   }

@@ -26,7 +26,6 @@ final class RowReader {
   private final Cells cells;
   private final RowBuilder builder;
   private final RowSink sink;
-  private final WindowsText windows = new WindowsText();
   private Encoding encoding;
   private long emptyRows;
   private byte[] bytes = new byte[0];
@@ -81,7 +80,7 @@ final class RowReader {
           left -= Math.max(got, 0);
         }
       } catch (CharacterCodingException e) {
-        throw Source.undecodable(base + held);
+        throw RowFault.undecodable(base + held);
       }
       int used;
       try {
@@ -171,8 +170,8 @@ final class RowReader {
     int start = cells.start(cell);
     int end = cells.end(cell);
     if (legacy && !Words.ascii(bytes, start, end)) {
-      int length = windows.convert(bytes, start, end);
-      builder.text(windows.converted(), 0, length, cells.quoted(cell));
+      byte[] utf8 = new String(bytes, start, end - start, Encoding.WINDOWS).getBytes(UTF_8);
+      builder.text(utf8, 0, utf8.length, cells.quoted(cell));
     } else {
       builder.text(bytes, start, end, cells.quoted(cell));
     }
@@ -180,29 +179,8 @@ final class RowReader {
 
   /** Judges a row that is not all ASCII, and returns whether it is Windows-1252. */
   private boolean isLegacy(int from, int end) throws RowFault {
-    boolean utf8 = Encoding.isUtf8(bytes, from, end);
-    if (encoding == Encoding.UNDECIDED) {
-      encoding = utf8 ? Encoding.UTF_8 : Encoding.WINDOWS_1252;
-    }
-    if (encoding == Encoding.UTF_8 && utf8) {
-      return false;
-    }
-    if (encodingStated) {
-      if (encoding == Encoding.UTF_8 || !Encoding.isWindows1252(bytes, from, end)) {
-        throw Source.undecodable(from);
-      }
-    } else if (encoding == Encoding.UTF_8 || utf8) {
-      throw new RowFault(
-          from,
-          (utf8
-                  ? "the row is UTF-8, but earlier text is not"
-                  : "the row is not UTF-8, but earlier text is")
-              + "; mend the file, or name its one encoding, as in --encoding windows-1252");
-    } else if (!Encoding.isWindows1252(bytes, from, end)
-        || !Encoding.looksWestern(bytes, from, end)) {
-      throw Source.unknownEncoding(from);
-    }
-    return true;
+    encoding = encoding.after(bytes, from, end, encodingStated);
+    return encoding == Encoding.WINDOWS_1252;
   }
 
   private RowFault misfit(int from, int end) {

@@ -59,7 +59,7 @@ final class Sample {
         got = in.read(bytes, held, most - held);
       }
     } catch (CharacterCodingException e) {
-      throw Source.undecodable(held);
+      throw RowFault.undecodable(held);
     }
     return new Sample(
         held == most ? bytes : Arrays.copyOf(bytes, held), held < most, source.encoding());

@@ -11,7 +11,8 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HexFormat;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,25 +27,16 @@ record Source(Path path, long size, boolean gzip, @Nullable Charset charset) {
   /** A byte-order mark outranks the user's word, which may be meant for another of the files. */
   static Source of(Path path, @Nullable Charset stated) throws IOException {
     long size = Files.size(path);
-    boolean gzip = hex(new Source(path, size, false, null).head()).startsWith("1f8b");
-    byte[] head = new Source(path, size, gzip, null).head();
-    Charset charset = marked(hex(head));
+    boolean gzip = GzipMembers.isGzip(path);
+    byte[] head;
+    try (InputStream in = new Source(path, size, gzip, null).open()) {
+      head = in.readNBytes(HEAD_BYTES);
+    }
+    Charset charset = byteOrderMark(head);
     if (charset == null) {
       charset = stated != null ? stated : unmarkedUtf16(head);
     }
     return new Source(path, size, gzip, charset);
-  }
-
-  static RowFault undecodable(long offset) {
-    return new RowFault(
-        offset, "the text is not valid in the file's encoding; mend it, or check --encoding");
-  }
-
-  static RowFault unknownEncoding(long offset) {
-    return new RowFault(
-        offset,
-        "the text is not UTF-8 and does not look like Windows-1252; name its encoding, as in"
-            + " --encoding windows-1252, windows-1251, shift_jis or gbk");
   }
 
   /** Returns whether offsets are those of the file on disk, so reading can begin anywhere. */
@@ -97,24 +89,19 @@ record Source(Path path, long size, boolean gzip, @Nullable Charset charset) {
     return charset != null && !charset.equals(UTF_8) && !charset.equals(Encoding.WINDOWS);
   }
 
-  private byte[] head() throws IOException {
-    try (InputStream in = open()) {
-      return in.readNBytes(HEAD_BYTES);
-    }
-  }
-
-  private static String hex(byte[] head) {
-    return HexFormat.of().formatHex(head, 0, Math.min(head.length, 4));
-  }
-
-  private static @Nullable Charset marked(String hex) {
-    if (hex.equals("fffe0000") || hex.equals("0000feff")) {
-      return Charset.forName(hex.startsWith("ff") ? "UTF-32LE" : "UTF-32BE");
-    }
-    if (hex.startsWith("fffe") || hex.startsWith("feff")) {
-      return hex.startsWith("fffe") ? UTF_16LE : UTF_16BE;
-    }
-    return hex.startsWith("efbbbf") ? UTF_8 : null;
+  private static @Nullable Charset byteOrderMark(byte[] head) throws IOException {
+    String name =
+        BOMInputStream.builder()
+            .setByteArray(head)
+            .setByteOrderMarks(
+                ByteOrderMark.UTF_8,
+                ByteOrderMark.UTF_16LE,
+                ByteOrderMark.UTF_16BE,
+                ByteOrderMark.UTF_32LE,
+                ByteOrderMark.UTF_32BE)
+            .get()
+            .getBOMCharsetName();
+    return name == null ? null : Charset.forName(name);
   }
 
   /** In UTF-16, the delimiters and Latin letters of a header put zeros in every other byte. */

@@ -66,20 +66,7 @@ record TextInput(
 
   private static Encoding encodingOf(Source source, byte[] bytes, int from, int to)
       throws RowFault {
-    Encoding seen = Encoding.of(bytes, from, to);
-    if (source.encoding() == Encoding.UNDECIDED) {
-      if (seen == Encoding.WINDOWS_1252
-          && !(Encoding.isWindows1252(bytes, from, to) && Encoding.looksWestern(bytes, from, to))) {
-        throw Source.unknownEncoding(from);
-      }
-      return seen;
-    }
-    if (source.encoding() == Encoding.UTF_8
-        ? seen == Encoding.WINDOWS_1252
-        : !Encoding.isWindows1252(bytes, from, to)) {
-      throw Source.undecodable(from);
-    }
-    return source.encoding();
+    return source.encoding().after(bytes, from, to, source.charset() != null);
   }
 
   private static TextInput accept(Source source, Sample sample, Reading found, TextOptions options)
