@@ -134,6 +134,6 @@ public final class Main {
   private static int failed(Throwable problem, CommandLine command) {
     Complaints.traceIfAsked(problem);
     Complaints.print(command.getErr(), Complaints.describe(problem));
-    return problem instanceof BadInput ? ExitCode.USAGE : ExitCode.SOFTWARE;
+    return BadInput.matches(problem) ? ExitCode.USAGE : ExitCode.SOFTWARE;
   }
 }

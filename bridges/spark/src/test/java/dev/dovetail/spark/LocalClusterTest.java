@@ -11,6 +11,8 @@ import dev.dovetail.engine.Chunk;
 import dev.dovetail.engine.Reduction;
 import dev.dovetail.engine.Shuffler;
 import dev.dovetail.profile.Finding;
+import dev.dovetail.stats.Metric;
+import dev.dovetail.stats.internal.BuiltIns;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -249,7 +251,9 @@ class LocalClusterTest {
     assertThat(cluster.metrics().values().iterator().next().keySet())
         .filteredOn(name -> !name.startsWith("jvm-"))
         .isNotEmpty()
-        .allMatch(name -> page.contains("`" + name + "`"));
+        .allMatch(name -> page.contains("`" + name + "`"))
+        .filteredOn(name -> !name.equals("ranks-running"))
+        .isSubsetOf(BuiltIns.all().stream().map(Metric::name).toList());
   }
 
   @Test

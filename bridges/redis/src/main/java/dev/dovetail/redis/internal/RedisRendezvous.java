@@ -3,7 +3,6 @@ package dev.dovetail.redis.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dovetail.engine.internal.config.Hosts;
-import dev.dovetail.engine.internal.config.Variables;
 import dev.dovetail.rendezvous.Rendezvous;
 import java.io.IOException;
 import java.net.URLDecoder;
@@ -34,13 +33,15 @@ record RedisRendezvous(
     if (!Hosts.isValid(host) || port < 1 || port > 65_535) {
       throw malformed();
     }
+    Optional<String> variable =
+        Optional.ofNullable(environment.get("DOVETAIL_REDIS_PASSWORD"))
+            .filter(text -> !text.isBlank());
     return new RedisRendezvous(
         host,
         port,
         Integer.parseInt(Objects.requireNonNullElse(parts.group("database"), "0")),
         decoded(parts, "user"),
-        decoded(parts, "password")
-            .or(() -> new Variables(environment).text("DOVETAIL_REDIS_PASSWORD")));
+        decoded(parts, "password").or(() -> variable));
   }
 
   @Override

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Arrow IPC files and streams with the same columns, ready to be shuffled. Immutable. */
@@ -71,7 +70,11 @@ public final class ArrowFiles {
 
   /** Returns the rows of all files. */
   public long rows() {
-    return batches().mapToLong(Block::rows).sum();
+    return inputs.stream()
+        .flatMap(input -> input.blocks().stream())
+        .filter(Block::isBatch)
+        .mapToLong(Block::rows)
+        .sum();
   }
 
   /**
@@ -85,9 +88,5 @@ public final class ArrowFiles {
   public Rows shuffle(Engine engine, int partitions, @Nullable Path folder, DoubleConsumer progress)
       throws IOException, InterruptedException {
     return new Pass(engine, inputs, keys, partitions, progress).run(folder);
-  }
-
-  private Stream<Block> batches() {
-    return inputs.stream().flatMap(input -> input.blocks().stream()).filter(Block::isBatch);
   }
 }

@@ -1,5 +1,7 @@
 package dev.dovetail.arrow.internal.file;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.dovetail.arrow.internal.column.Shape;
 import dev.dovetail.arrow.internal.column.Shapes;
 import dev.dovetail.arrow.internal.column.TypeText;
@@ -24,6 +26,8 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Reads the schema of a file or stream, and finds its batches without reading their bodies. */
 final class IpcScanner {
+  static final String FILE_MAGIC = "ARROW1";
+
   private final Path path;
   private final IpcSource source;
   private final List<Block> blocks = new ArrayList<>();
@@ -35,34 +39,45 @@ final class IpcScanner {
   }
 
   static IpcInput scan(Path path) throws IOException {
-    Signature signature = Signature.of(path);
     try (IpcSource source = new IpcSource(path)) {
       IpcScanner scanner = new IpcScanner(path, source);
       try {
-        return scanner.describe(scanner.scan(signature));
+        return scanner.describe(scanner.scanByFirstBytes());
       } catch (RuntimeException e) {
         throw ArrowInputException.damaged(path, scanner.part, e);
       }
     }
   }
 
-  private Schema scan(Signature signature) throws IOException {
-    return switch (signature) {
-      case FILE -> scanFile();
-      case STREAM, OLD_STREAM -> scanStream();
-      case FEATHER_1 ->
-          throw ArrowInputException.of(
-              path, "is in Feather version 1: save it again as version 2, the Arrow file format");
-      case EMPTY -> throw ArrowInputException.of(path, "is empty: it has not even a schema");
-      case OTHER -> throw ArrowInputException.of(path, "is not an Arrow IPC file or stream");
-    };
+  private Schema scanByFirstBytes() throws IOException {
+    if (source.size() == 0) {
+      throw ArrowInputException.of(path, "is empty: it has not even a schema");
+    }
+    String head = text(0, (int) Math.min(8, source.size()));
+    if (head.startsWith(FILE_MAGIC + "\0") || head.equals(FILE_MAGIC)) {
+      return scanFile();
+    }
+    if (head.equals("FEA1\0\0\0\0")) {
+      throw ArrowInputException.of(
+          path, "is in Feather version 1: save it again as version 2, the Arrow file format");
+    }
+    int first = head.length() < Integer.BYTES ? 0 : source.metadata(0, Integer.BYTES).getInt();
+    // A stream from before Arrow 0.15 begins with just a length.
+    if (first == IpcSource.CONTINUATION || (first > 0 && first % 4 == 0 && first < source.size())) {
+      return scanStream();
+    }
+    throw ArrowInputException.of(path, "is not an Arrow IPC file or stream");
+  }
+
+  @SuppressWarnings("ByteBufferBackingArray") // The buffer is a whole array.
+  private String text(long offset, int length) throws IOException {
+    return new String(source.metadata(offset, length).array(), ISO_8859_1);
   }
 
   private Schema scanFile() throws IOException {
-    int magicBytes = Signature.FILE_MAGIC.length();
+    int magicBytes = FILE_MAGIC.length();
     long tail = source.size() - magicBytes - Integer.BYTES;
-    if (tail < magicBytes
-        || !Signature.isFileMagic(source.metadata(tail + Integer.BYTES, magicBytes).array())) {
+    if (tail < magicBytes || !text(tail + Integer.BYTES, magicBytes).equals(FILE_MAGIC)) {
       throw ArrowInputException.of(
           path, "is truncated: it lacks the footer that ends an Arrow file");
     }

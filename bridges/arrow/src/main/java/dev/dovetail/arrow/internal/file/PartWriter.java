@@ -65,7 +65,7 @@ final class PartWriter implements Closeable {
   /** Writes the schema. */
   void start() throws IOException {
     WriteChannel out = new WriteChannel(file);
-    out.write(Signature.FILE_MAGIC.getBytes(US_ASCII));
+    out.write(IpcScanner.FILE_MAGIC.getBytes(US_ASCII));
     out.align();
     MessageSerializer.serialize(out, schema);
     if (!encoded.isEmpty()) {
@@ -111,7 +111,7 @@ final class PartWriter implements Closeable {
     out.writeIntLittleEndian(0);
     long footerBytes = out.write(new ArrowFooter(schema, dictionaryBlocks, batches), false);
     out.writeIntLittleEndian(Math.toIntExact(footerBytes));
-    out.write(Signature.FILE_MAGIC.getBytes(US_ASCII));
+    out.write(IpcScanner.FILE_MAGIC.getBytes(US_ASCII));
   }
 
   @Override

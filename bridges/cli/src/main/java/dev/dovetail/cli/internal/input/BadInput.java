@@ -1,5 +1,7 @@
 package dev.dovetail.cli.internal.input;
 
+import dev.dovetail.arrow.internal.file.ArrowInputException;
+import dev.dovetail.table.internal.row.TableException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,5 +19,12 @@ public final class BadInput extends RuntimeException {
   /** The same, keeping the exception that showed the fault. */
   public BadInput(String message, @Nullable Throwable cause) {
     super(message, cause);
+  }
+
+  /** Returns whether this is bad input, as the command or one of its readers reports it. */
+  public static boolean matches(Throwable problem) {
+    return problem instanceof BadInput
+        || problem instanceof TableException
+        || problem instanceof ArrowInputException;
   }
 }

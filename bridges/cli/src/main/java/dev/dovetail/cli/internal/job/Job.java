@@ -10,8 +10,8 @@ import java.util.OptionalInt;
  *
  * <p>A rank process parses the same command line again, so it has its own instance with the same
  * options, but sees nothing else of {@link #check} than the {@link Plan}. With {@code --in-process}
- * one instance serves all ranks at once. Any method may throw {@link
- * dev.dovetail.cli.internal.input.BadInput}.
+ * one instance serves all ranks at once. Any method may throw what {@link
+ * dev.dovetail.cli.internal.input.BadInput#matches} accepts.
  */
 public interface Job {
   /** Returns the rank count, where the input fixes it. */
@@ -25,7 +25,7 @@ public interface Job {
    *
    * @return text of any length for {@link Plan#text}
    */
-  String check(int ranks) throws IOException;
+  String check(int ranks) throws IOException, InterruptedException;
 
   /** Returns the largest chunk that a rank with this budget will insert, or empty for any. */
   default OptionalInt largestChunk(Plan plan, long memoryLimitBytes) {

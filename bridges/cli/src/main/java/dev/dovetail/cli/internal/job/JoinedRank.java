@@ -26,7 +26,7 @@ final class JoinedRank implements RankRun.Agreement {
   private Plan plan;
   private @Nullable Outcome gathered;
 
-  JoinedRank(Job job, JobOptions given, Membership place) throws IOException {
+  JoinedRank(Job job, JobOptions given, Membership place) throws IOException, InterruptedException {
     this.job = job;
     this.given = given;
     this.place = place;

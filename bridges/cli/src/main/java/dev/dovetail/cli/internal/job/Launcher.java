@@ -86,8 +86,7 @@ final class Launcher {
         Membership place = new Membership(rank, plan.ranks(), plan.ranks());
         RankRun run = new RankRun(job, given, place, shared, variables);
         ranks.add(
-            new RankThread(rank, run, plan, news::release, given.spec.commandLine().getErr())
-                .start());
+            new RankThread(rank, run, plan, news::release, given.spec.commandLine().getErr()));
       } else {
         ranks.add(RankProcess.start(rank, command, variables, launch, news::release));
       }
@@ -97,7 +96,7 @@ final class Launcher {
   private Outcome supervise(Options options, Interruption interruption)
       throws InterruptedException {
     Supervisor supervisor = new Supervisor(ranks, options);
-    try (ProgressBar bar = ProgressBar.onTerminal(given.spec)) {
+    try (ProgressBar bar = new ProgressBar(given.spec)) {
       Duration passed;
       do {
         long before = System.nanoTime();

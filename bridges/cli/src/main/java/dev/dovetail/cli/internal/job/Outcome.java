@@ -8,6 +8,7 @@ import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,7 @@ record Outcome(List<RankReport> reports, @Nullable Failure failure, boolean badI
     } catch (IOException | RuntimeException e) {
       Complaints.traceIfAsked(e);
       Failure failed = new Failure(Failure.Kind.DISK, OptionalInt.empty(), Complaints.describe(e));
-      return new Outcome(reports, failed, e instanceof BadInput);
+      return new Outcome(reports, failed, BadInput.matches(e));
     }
   }
 
@@ -39,9 +40,13 @@ record Outcome(List<RankReport> reports, @Nullable Failure failure, boolean badI
   void publish(JobOptions options) throws IOException {
     print(options);
     if (options.json != null) {
-      RunReport run = RunReport.of(reports);
-      RunDocument.write(failure == null ? run : run.withError(failure), options.json);
+      write(options.json);
     }
+  }
+
+  void write(Path document) throws IOException {
+    RunReport run = RunReport.of(reports);
+    RunDocument.write(failure == null ? run : run.withError(failure), document);
   }
 
   /** Prints the report or the error. */

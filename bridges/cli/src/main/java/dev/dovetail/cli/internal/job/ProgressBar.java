@@ -15,18 +15,11 @@ final class ProgressBar implements AutoCloseable {
   private final long startNanos = System.nanoTime();
   private String shown = "";
 
-  private ProgressBar(PrintWriter terminal, String name) {
-    this.terminal = terminal;
-    this.name = name;
-  }
-
   /** The start script says whether stderr is a terminal, which Java cannot tell. */
-  static ProgressBar onTerminal(CommandSpec spec) {
-    return new ProgressBar(
-        Boolean.getBoolean("dovetail.terminal")
-            ? spec.commandLine().getErr()
-            : new PrintWriter(Writer.nullWriter()),
-        spec.name());
+  ProgressBar(CommandSpec spec) {
+    boolean isTerminal = Boolean.getBoolean("dovetail.terminal");
+    terminal = isTerminal ? spec.commandLine().getErr() : new PrintWriter(Writer.nullWriter());
+    name = spec.name();
   }
 
   void show(double share) {

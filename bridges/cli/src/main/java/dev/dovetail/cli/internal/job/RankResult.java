@@ -28,11 +28,7 @@ record RankResult(@Nullable RankReport report, @Nullable Failure failure, boolea
   }
 
   static RankResult read(Path file) throws IOException {
-    return fromBytes(Files.readAllBytes(file));
-  }
-
-  static RankResult fromBytes(byte[] bytes) throws IOException {
-    DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
+    DataInputStream in = new DataInputStream(new ByteArrayInputStream(Files.readAllBytes(file)));
     boolean badInput = in.readBoolean();
     Failure failure = null;
     if (in.readBoolean()) {
@@ -47,11 +43,6 @@ record RankResult(@Nullable RankReport report, @Nullable Failure failure, boolea
   }
 
   void write(Path file) throws IOException {
-    Path draft = Files.write(file.resolveSibling(file.getFileName() + ".draft"), toBytes());
-    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-  }
-
-  byte[] toBytes() throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     DataOutputStream out = new DataOutputStream(bytes);
     out.writeBoolean(badInput);
@@ -64,6 +55,8 @@ record RankResult(@Nullable RankReport report, @Nullable Failure failure, boolea
     if (report != null) {
       out.write(report.toBytes());
     }
-    return bytes.toByteArray();
+    Path draft =
+        Files.write(file.resolveSibling(file.getFileName() + ".draft"), bytes.toByteArray());
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
   }
 }

@@ -176,11 +176,11 @@ final class RankRun implements AutoCloseable {
       started.abort(problem);
     }
     return new RankResult(
-        started == null ? null : started.report(), failure, problem instanceof BadInput);
+        started == null ? null : started.report(), failure, BadInput.matches(problem));
   }
 
   private synchronized Failure blame(Throwable problem, @Nullable Failure ofEngine) {
-    if (problem instanceof BadInput) {
+    if (BadInput.matches(problem)) {
       return Failure.of(Failure.Kind.ABORTED, place.rank(), Complaints.describe(problem));
     }
     if (ofEngine != null) {

@@ -18,11 +18,7 @@ final class RankThread implements RankHandle {
     this.run = run;
     thread = new Thread(() -> live(plan, onResult, err), "dovetail-rank-" + rank);
     thread.setDaemon(true);
-  }
-
-  RankThread start() {
     thread.start();
-    return this;
   }
 
   @Override

@@ -1,10 +1,7 @@
 package dev.dovetail.cli.internal.job;
 
 import dev.dovetail.cli.internal.launch.Folders;
-import dev.dovetail.json.RunDocument;
-import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.RankReport;
-import dev.dovetail.profile.RunReport;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -73,9 +70,7 @@ final class Survivors {
         }
       }
     }
-    RunReport run = RunReport.of(reports);
-    Failure cause = causes.outcome(reports).failure();
-    RunDocument.write(cause == null ? run : run.withError(cause), document);
+    causes.outcome(reports).write(document);
   }
 
   private long modified() {

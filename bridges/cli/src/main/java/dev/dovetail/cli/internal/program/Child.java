@@ -46,8 +46,8 @@ final class Child {
     watchdog.watch(target());
     relays =
         List.of(
-            LineRelay.start(process.getInputStream(), System.out, spec.prefix()),
-            LineRelay.start(process.getErrorStream(), System.err, spec.prefix()));
+            new LineRelay(process.getInputStream(), System.out, spec.prefix()),
+            new LineRelay(process.getErrorStream(), System.err, spec.prefix()));
   }
 
   String name() {

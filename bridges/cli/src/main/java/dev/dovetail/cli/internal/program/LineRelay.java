@@ -22,17 +22,13 @@ final class LineRelay {
   private final Thread thread = new Thread(this::copy, "dovetail-output");
   private volatile boolean writing;
 
-  private LineRelay(InputStream from, PrintStream to, String prefix) {
+  /** Starts to copy. */
+  LineRelay(InputStream from, PrintStream to, String prefix) {
     this.from = from;
     this.to = to;
     this.prefix = prefix.getBytes(UTF_8);
-  }
-
-  static LineRelay start(InputStream from, PrintStream to, String prefix) {
-    LineRelay relay = new LineRelay(from, to, prefix);
-    relay.thread.setDaemon(true);
-    relay.thread.start();
-    return relay;
+    thread.setDaemon(true);
+    thread.start();
   }
 
   /** Waits at most so long for the output to end. */

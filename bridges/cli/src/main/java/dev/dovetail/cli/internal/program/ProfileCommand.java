@@ -108,7 +108,7 @@ public final class ProfileCommand implements Callable<Integer> {
     }
     // Refused later, a bad one would leave a folder that blocks the next try.
     rendezvous = Launch.chosen(rendezvous);
-    ProfileFolder folder = ProfileFolder.create(out, (long) inputs.size() * repeat, ranks);
+    ProfileFolder folder = new ProfileFolder(out, (long) inputs.size() * repeat, ranks);
     boolean allWell = true;
     try (Interruption interruption = Interruption.watch()) {
       for (String input : inputs) {

@@ -29,20 +29,16 @@ final class ProfileFolder {
   private final int ranks;
   private final List<RunIndex.Entry> entries = new ArrayList<>();
 
-  private ProfileFolder(Path root, int digits, int ranks) {
+  ProfileFolder(Path root, long runs, int ranks) throws IOException {
     this.root = root;
-    this.digits = digits;
+    this.digits = Math.max(3, Long.toString(runs).length());
     this.ranks = ranks;
-  }
-
-  static ProfileFolder create(Path root, long runs, int ranks) throws IOException {
     Folders.requireWritable("--out", root);
     try (Stream<Path> present = Files.list(root)) {
       if (present.findAny().isPresent()) {
         throw new BadInput("--out: " + root + " is not empty; name a new folder, or remove it");
       }
     }
-    return new ProfileFolder(root, Math.max(3, Long.toString(runs).length()), ranks);
   }
 
   Path index() {

@@ -1,5 +1,6 @@
 package dev.dovetail.cli.internal.shuffle;
 
+import dev.dovetail.arrow.internal.file.ArrowFiles;
 import dev.dovetail.cli.internal.input.TextFile;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.table.internal.input.Format;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param notes what the user should know about how it is read
  */
 record Input(List<Path> files, String fingerprint, List<String> notes, Shuffle shuffle) {
+  private static final long STEPS = 1000;
+
   /** One rank's pass. */
   @FunctionalInterface
   interface Shuffle {
@@ -46,11 +49,11 @@ record Input(List<Path> files, String fingerprint, List<String> notes, Shuffle s
       flags.requireNone("Arrow IPC");
       if (!folders.isEmpty()) {
         Path first = found.files().get(0);
-        List<String> columns = ArrowShuffle.columns(first);
+        List<String> columns = ArrowFiles.columns(first);
         keys.under(folders).refuseFolderColumns(columns, first.toString());
         folders.note(columns).ifPresent(notes::add);
       }
-      shuffle = ArrowShuffle.inspect(found.files(), keys);
+      shuffle = shuffle(ArrowFiles.inspect(found.files(), keys.names()));
     } else {
       Table table = TextTable.open(found.files(), keys.under(folders), flags.options());
       folders.note(table.columns()).ifPresent(notes::add);
@@ -59,6 +62,15 @@ record Input(List<Path> files, String fingerprint, List<String> notes, Shuffle s
     }
     found.note().ifPresent(note -> notes.add(0, note));
     return new Input(found.all(), found.fingerprint(), List.copyOf(notes), shuffle);
+  }
+
+  private static Shuffle shuffle(ArrowFiles files) {
+    return (engine, partitions, folder, progress) -> {
+      ArrowFiles.Rows rows =
+          files.shuffle(
+              engine, partitions, folder, done -> progress.update((long) (done * STEPS), STEPS));
+      return new TableShuffle.Result(rows.in(), rows.out(), List.of());
+    };
   }
 
   private static Shuffle shuffle(Table table) {

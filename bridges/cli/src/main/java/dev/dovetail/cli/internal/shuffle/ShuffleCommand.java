@@ -11,10 +11,8 @@ import dev.dovetail.engine.Engine;
 import dev.dovetail.table.internal.output.OutputFolder;
 import dev.dovetail.table.internal.output.PartFiles;
 import dev.dovetail.table.internal.row.KeyColumns;
-import dev.dovetail.table.internal.row.TableException;
 import dev.dovetail.table.internal.transfer.TableShuffle;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -80,72 +78,52 @@ public final class ShuffleCommand implements Callable<Integer>, Job {
   }
 
   @Override
-  public String check(int ranks) throws IOException {
+  public String check(int ranks) throws IOException, InterruptedException {
     if (partitions != null && (partitions < 1 || partitions > PartFiles.MOST_PARTITIONS)) {
       throw new BadInput(
           "--partitions must be from 1 to " + PartFiles.MOST_PARTITIONS + ", not " + partitions);
     }
-    try {
-      Input input = open();
-      shared.requireSpared(input.files());
-      if (out != null) {
-        new OutputFolder(out, overwrite).check(input.files());
-      }
-      return input.fingerprint();
-    } catch (TableException e) {
-      throw badInput(e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted");
+    Input input = open();
+    shared.requireSpared(input.files());
+    if (out != null) {
+      new OutputFolder(out, overwrite).check(input.files());
     }
+    return input.fingerprint();
   }
 
   @Override
   public void begin(Plan plan) throws IOException {
-    try {
-      if (out != null) {
-        new OutputFolder(out, overwrite).begin(plan.id());
-      }
-    } catch (TableException e) {
-      throw badInput(e);
+    if (out != null) {
+      new OutputFolder(out, overwrite).begin(plan.id());
     }
   }
 
   @Override
   public Pass pass(Plan plan, Engine engine, Progress progress, boolean last)
       throws IOException, InterruptedException {
-    try {
-      Input input = open();
-      if (!input.fingerprint().equals(plan.text())) {
-        throw new BadInput("the input files changed after the run began");
-      }
-      Path folder = out == null ? null : new OutputFolder(out, overwrite).staging(plan.id());
-      long start = System.nanoTime();
-      TableShuffle.Result result =
-          input
-              .shuffle()
-              .run(
-                  engine, partitions == null ? plan.ranks() : partitions, folder, progress::update);
-      double seconds = (System.nanoTime() - start) / 1e9;
-      if (last && engine.rank() == 0) {
-        var notes = new ArrayList<>(input.notes());
-        notes.addAll(result.notes());
-        print(notes);
-      }
-      return new Pass(result.rowsIn(), result.rowsOut(), seconds);
-    } catch (TableException e) {
-      throw badInput(e);
+    Input input = open();
+    if (!input.fingerprint().equals(plan.text())) {
+      throw new BadInput("the input files changed after the run began");
     }
+    Path folder = out == null ? null : new OutputFolder(out, overwrite).staging(plan.id());
+    long start = System.nanoTime();
+    TableShuffle.Result result =
+        input
+            .shuffle()
+            .run(engine, partitions == null ? plan.ranks() : partitions, folder, progress::update);
+    double seconds = (System.nanoTime() - start) / 1e9;
+    if (last && engine.rank() == 0) {
+      var notes = new ArrayList<>(input.notes());
+      notes.addAll(result.notes());
+      print(notes);
+    }
+    return new Pass(result.rowsIn(), result.rowsOut(), seconds);
   }
 
   @Override
   public void commit(Plan plan) throws IOException {
-    try {
-      if (out != null) {
-        new OutputFolder(out, overwrite).commit(plan.id());
-      }
-    } catch (TableException e) {
-      throw badInput(e);
+    if (out != null) {
+      new OutputFolder(out, overwrite).commit(plan.id());
     }
   }
 
@@ -166,9 +144,5 @@ public final class ShuffleCommand implements Callable<Integer>, Job {
     if (notes.size() > SHOWN_NOTES) {
       Complaints.print(err, "note: and " + (notes.size() - SHOWN_NOTES) + " more");
     }
-  }
-
-  private static BadInput badInput(TableException cause) {
-    return new BadInput(String.valueOf(cause.getMessage()), cause);
   }
 }

@@ -1,10 +1,8 @@
 package dev.dovetail.spark.internal.plugin;
 
 import com.codahale.metrics.Gauge;
-import dev.dovetail.stats.Metric;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.Summary;
-import dev.dovetail.stats.internal.Catalogue;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -30,25 +28,25 @@ public final class ExecutorRanks implements ExecutorPlugin, Gauge<Long> {
   public static final String PLUGIN = "dev.dovetail.spark.DovetailPlugin";
 
   private static final String RUNNING = "ranks-running";
-  private static final List<Metric> EXPORTED =
+  private static final List<String> EXPORTED =
       List.of(
-          Catalogue.SHUFFLE_PAYLOAD_SEND,
-          Catalogue.SHUFFLE_PAYLOAD_RECV,
-          Catalogue.SHUFFLE_PAYLOAD_LOCAL,
-          Catalogue.WIRE_SEND,
-          Catalogue.WIRE_RECV,
-          Catalogue.COPY_HOST_TO_DISK,
-          Catalogue.COPY_DISK_TO_HOST,
-          Catalogue.WAIT,
-          Catalogue.INSERT_BLOCKED,
-          Catalogue.MEMORY_WAIT,
-          Catalogue.EVENT_LOOP_TOTAL,
-          Catalogue.OPERATIONS,
-          Catalogue.PEERS_LOST,
-          Catalogue.MEMORY_USED,
-          Catalogue.MEMORY_RESERVED,
-          Catalogue.MEMORY_POOLED,
-          Catalogue.SPILL_DISK_USED);
+          "shuffle-payload-send",
+          "shuffle-payload-recv",
+          "shuffle-payload-local",
+          "wire-send",
+          "wire-recv",
+          "copy-host-to-disk",
+          "copy-disk-to-host",
+          "wait",
+          "insert-blocked",
+          "memory-wait",
+          "event-loop-total",
+          "operations",
+          "peers-lost",
+          "memory-used",
+          "memory-reserved",
+          "memory-pooled",
+          "spill-disk-used");
 
   private final List<Statistics> all = new CopyOnWriteArrayList<>();
   private final Deque<Statistics> free = new ArrayDeque<>();
@@ -71,9 +69,9 @@ public final class ExecutorRanks implements ExecutorPlugin, Gauge<Long> {
   public void init(PluginContext context, Map<String, String> extraConf) {
     plugin = context;
     context.metricRegistry().register(RUNNING, this);
-    for (Metric metric : EXPORTED) {
-      Gauge<Long> total = () -> total(metric);
-      context.metricRegistry().register(metric.name(), total);
+    for (String name : EXPORTED) {
+      Gauge<Long> total = () -> total(name);
+      context.metricRegistry().register(name, total);
     }
   }
 
@@ -104,13 +102,13 @@ public final class ExecutorRanks implements ExecutorPlugin, Gauge<Long> {
     return Objects.requireNonNull(plugin).ask(message);
   }
 
-  private long total(Metric metric) {
+  private long total(String name) {
     return all.stream()
         .mapToLong(
             each ->
                 each.withGaugeTimeout(Duration.ZERO)
                     .lifetime()
-                    .find(metric.name())
+                    .find(name)
                     .map(Summary::sum)
                     .orElse(0L))
         .sum();

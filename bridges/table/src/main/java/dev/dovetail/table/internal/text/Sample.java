@@ -45,24 +45,20 @@ final class Sample {
   private final boolean whole;
   private final Encoding encoding;
 
-  private Sample(byte[] bytes, boolean whole, Encoding encoding) {
-    this.bytes = bytes;
-    this.whole = whole;
-    this.encoding = encoding;
-  }
-
-  static Sample read(Source source, int most) throws IOException, RowFault {
-    byte[] bytes = new byte[most];
+  /** Reads at most so many bytes. */
+  Sample(Source source, int most) throws IOException, RowFault {
+    byte[] buffer = new byte[most];
     int held = 0;
     try (InputStream in = source.open()) {
       for (int got = 0; got >= 0 && held < most; held += Math.max(got, 0)) {
-        got = in.read(bytes, held, most - held);
+        got = in.read(buffer, held, most - held);
       }
     } catch (CharacterCodingException e) {
       throw RowFault.undecodable(held);
     }
-    return new Sample(
-        held == most ? bytes : Arrays.copyOf(bytes, held), held < most, source.encoding());
+    whole = held < most;
+    bytes = whole ? Arrays.copyOf(buffer, held) : buffer;
+    encoding = source.encoding();
   }
 
   /** Returns the bytes, lent. */

@@ -40,7 +40,7 @@ record TextInput(
   private static TextInput inspect(Source source, KeyColumns keys, TextOptions options)
       throws IOException, InterruptedException, RowFault {
     for (int most = Sample.FIRST_BYTES; ; most = Math.min(17 * most, Sample.MOST_BYTES)) {
-      Sample sample = Sample.read(source, most);
+      Sample sample = new Sample(source, most);
       var sniffer = new Sniffer(source, sample, keys, options);
       Optional<Reading> found = sniffer.find();
       if (most < Sample.MOST_BYTES && !sniffer.sawEnough(found)) {
