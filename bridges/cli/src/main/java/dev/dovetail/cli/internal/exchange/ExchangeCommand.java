@@ -6,7 +6,6 @@ import dev.dovetail.cli.internal.job.Job;
 import dev.dovetail.cli.internal.job.JobOptions;
 import dev.dovetail.cli.internal.job.Pass;
 import dev.dovetail.cli.internal.job.Plan;
-import dev.dovetail.cli.internal.job.Progress;
 import dev.dovetail.engine.Engine;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -125,7 +125,7 @@ public final class ExchangeCommand implements Callable<Integer>, Job {
   }
 
   @Override
-  public Pass pass(Plan plan, Engine engine, Progress progress, boolean last)
+  public Pass pass(Plan plan, Engine engine, DoubleConsumer progress, boolean last)
       throws InterruptedException {
     Exchanger exchanger =
         new Exchanger(

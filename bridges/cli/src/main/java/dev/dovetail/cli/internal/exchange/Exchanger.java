@@ -1,13 +1,13 @@
 package dev.dovetail.cli.internal.exchange;
 
 import dev.dovetail.buffer.Buffer;
-import dev.dovetail.cli.internal.job.Progress;
 import dev.dovetail.engine.Chunk;
 import dev.dovetail.engine.Context;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Shuffler;
 import java.util.Arrays;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 
 /**
  * One rank's calls between two resets. This is the speed benchmark, so a call allocates nothing of
@@ -23,14 +23,19 @@ final class Exchanger {
   private final long longestCell;
   private final int chunkBytes;
   private final boolean verify;
-  private final Progress progress;
+  private final DoubleConsumer progress;
   private final long totalRounds;
   private final Consumer<Chunk> receiver = this::receive;
   private long rounds;
   private long call;
 
   Exchanger(
-      Engine engine, Matrix matrix, int chunkBytes, boolean verify, Progress progress, long calls) {
+      Engine engine,
+      Matrix matrix,
+      int chunkBytes,
+      boolean verify,
+      DoubleConsumer progress,
+      long calls) {
     context = engine.context();
 
     rank = engine.rank();
@@ -60,7 +65,7 @@ final class Exchanger {
               .formatted(call, received[sender], sender, toReceive[sender]));
     }
     call++;
-    progress.update(++rounds, totalRounds);
+    progress.accept((double) ++rounds / totalRounds);
   }
 
   // Destinations take turns, each rank starting with its neighbour, so no receiver gets all at
@@ -81,7 +86,7 @@ final class Exchanger {
           shuffler.insert(peer, Chunk.of(payload));
         }
       }
-      progress.update(++rounds, totalRounds);
+      progress.accept((double) ++rounds / totalRounds);
     }
   }
 

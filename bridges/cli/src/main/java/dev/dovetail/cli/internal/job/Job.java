@@ -3,6 +3,7 @@ package dev.dovetail.cli.internal.job;
 import dev.dovetail.engine.Engine;
 import java.io.IOException;
 import java.util.OptionalInt;
+import java.util.function.DoubleConsumer;
 
 /**
  * The work of an engine-backed command. The order is {@link #ranks}, {@link #check}, {@link
@@ -39,9 +40,10 @@ public interface Job {
    * Does the job once on one rank. The engine is reset between passes. When the run is ended from
    * outside, the engine is aborted and this thread is interrupted.
    *
+   * @param progress told, from any thread, how much of the pass is done, from 0 to 1
    * @param last whether this is the pass whose output is kept
    */
-  Pass pass(Plan plan, Engine engine, Progress progress, boolean last)
+  Pass pass(Plan plan, Engine engine, DoubleConsumer progress, boolean last)
       throws IOException, InterruptedException;
 
   /** Publishes the output, once, after every rank has finished its last pass. */

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -149,10 +150,7 @@ final class RankRun implements AutoCloseable {
   private Pass pass(Plan plan, Engine started, int number)
       throws IOException, InterruptedException {
     double span = (double) COMPLETE / (given.resets + 1);
-    Progress sink =
-        (done, total) ->
-            progress.lazySet(
-                (long) (span * (number + (total > 0 ? Math.min(1, (double) done / total) : 0))));
+    DoubleConsumer sink = done -> progress.lazySet((long) (span * (number + Math.min(1, done))));
     return job.pass(plan, started, sink, number == given.resets);
   }
 

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,13 +25,11 @@ import org.jspecify.annotations.Nullable;
  * @param notes what the user should know about how it is read
  */
 record Input(List<Path> files, String fingerprint, List<String> notes, Shuffle shuffle) {
-  private static final long STEPS = 1000;
-
   /** One rank's pass. */
   @FunctionalInterface
   interface Shuffle {
     TableShuffle.Result run(
-        Engine engine, int partitions, @Nullable Path folder, TableShuffle.Progress progress)
+        Engine engine, int partitions, @Nullable Path folder, DoubleConsumer progress)
         throws IOException, InterruptedException;
   }
 
@@ -66,9 +65,7 @@ record Input(List<Path> files, String fingerprint, List<String> notes, Shuffle s
 
   private static Shuffle shuffle(ArrowFiles files) {
     return (engine, partitions, folder, progress) -> {
-      ArrowFiles.Rows rows =
-          files.shuffle(
-              engine, partitions, folder, done -> progress.update((long) (done * STEPS), STEPS));
+      ArrowFiles.Rows rows = files.shuffle(engine, partitions, folder, progress);
       return new TableShuffle.Result(rows.in(), rows.out(), List.of());
     };
   }

@@ -6,7 +6,6 @@ import dev.dovetail.cli.internal.job.Job;
 import dev.dovetail.cli.internal.job.JobOptions;
 import dev.dovetail.cli.internal.job.Pass;
 import dev.dovetail.cli.internal.job.Plan;
-import dev.dovetail.cli.internal.job.Progress;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.table.internal.output.OutputFolder;
 import dev.dovetail.table.internal.output.PartFiles;
@@ -19,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -99,7 +99,7 @@ public final class ShuffleCommand implements Callable<Integer>, Job {
   }
 
   @Override
-  public Pass pass(Plan plan, Engine engine, Progress progress, boolean last)
+  public Pass pass(Plan plan, Engine engine, DoubleConsumer progress, boolean last)
       throws IOException, InterruptedException {
     Input input = open();
     if (!input.fingerprint().equals(plan.text())) {
@@ -110,7 +110,7 @@ public final class ShuffleCommand implements Callable<Integer>, Job {
     TableShuffle.Result result =
         input
             .shuffle()
-            .run(engine, partitions == null ? plan.ranks() : partitions, folder, progress::update);
+            .run(engine, partitions == null ? plan.ranks() : partitions, folder, progress);
     double seconds = (System.nanoTime() - start) / 1e9;
     if (last && engine.rank() == 0) {
       var notes = new ArrayList<>(input.notes());

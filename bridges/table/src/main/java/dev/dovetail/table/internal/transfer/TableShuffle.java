@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,12 +27,6 @@ public final class TableShuffle {
   private static final int ALL_CHUNKS_BYTES = 4 << 20;
   private static final int SMALLEST_CHUNK_BYTES = 16 << 10;
   private static final Duration WAIT = Duration.ofSeconds(1);
-
-  /** Told how much of the rank's share is read. */
-  @FunctionalInterface
-  public interface Progress {
-    void update(long done, long total);
-  }
 
   /** What a rank read and what arrived at it, with the notes of {@link Table#review}. */
   public record Result(long rowsIn, long rowsOut, List<String> notes) {}
@@ -50,9 +45,10 @@ public final class TableShuffle {
    * Runs the pass; all ranks must. If it throws, the caller aborts the engine.
    *
    * @param folder an existing folder for the part files, or null to count the rows and drop them
+   * @param progress told how much of the rank's share is read, from 0 to 1
    */
   public static Result run(
-      Engine engine, Table table, int partitions, @Nullable Path folder, Progress progress)
+      Engine engine, Table table, int partitions, @Nullable Path folder, DoubleConsumer progress)
       throws IOException, InterruptedException {
     byte[] header = RowBuilder.header(table.columns());
     try (PartFiles files =
@@ -87,7 +83,7 @@ public final class TableShuffle {
     return Math.min(wanted, engine.context().maxChunkBytes());
   }
 
-  private static RowSink sink(RowPacker packer, Progress progress) {
+  private static RowSink sink(RowPacker packer, DoubleConsumer progress) {
     return new RowSink() {
       @Override
       public void row(long keyHash, byte[] bytes, int offset, int length)
@@ -97,7 +93,7 @@ public final class TableShuffle {
 
       @Override
       public void progress(long done, long total) {
-        progress.update(done, total);
+        progress.accept(total > 0 ? (double) done / total : 0);
       }
     };
   }

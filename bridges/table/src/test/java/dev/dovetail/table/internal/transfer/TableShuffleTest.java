@@ -69,8 +69,7 @@ class TableShuffleTest {
     var passes = new ArrayList<Future<TableShuffle.Result>>();
     for (Engine engine : engines) {
       passes.add(
-          threads.submit(
-              () -> TableShuffle.run(engine, table, partitions, out, (done, total) -> {})));
+          threads.submit(() -> TableShuffle.run(engine, table, partitions, out, done -> {})));
     }
     long rowsIn = 0;
     long rowsOut = 0;
