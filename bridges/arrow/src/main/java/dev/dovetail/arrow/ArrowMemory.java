@@ -25,17 +25,17 @@ public final class ArrowMemory {
   public static BufferAllocator allocator(Statistics statistics, String name, long limitBytes) {
     JvmFlag.require();
     Labels labels = Labels.of("allocator", name);
-    BufferAllocator allocator = new RootAllocator(new Listener(statistics), limitBytes);
+    BufferAllocator allocator = new RootAllocator(new AllocationRecorder(statistics), limitBytes);
     // Never unregistered: a closed allocator reads 0, and the next of its name replaces it.
     statistics.gauge(Catalogue.MEMORY_ARROW, labels, allocator::getAllocatedMemory);
     return allocator;
   }
 
-  private static final class Listener implements AllocationListener {
+  private static final class AllocationRecorder implements AllocationListener {
     private final Statistics statistics;
     private final Distribution sizes;
 
-    Listener(Statistics statistics) {
+    AllocationRecorder(Statistics statistics) {
       this.statistics = statistics;
       this.sizes = statistics.distribution(Catalogue.ALLOC_ARROW);
     }

@@ -1,10 +1,10 @@
 package dev.dovetail.arrow;
 
+import dev.dovetail.arrow.internal.column.FieldShape;
+import dev.dovetail.arrow.internal.column.FieldShapes;
 import dev.dovetail.arrow.internal.column.JvmFlag;
-import dev.dovetail.arrow.internal.column.Shape;
-import dev.dovetail.arrow.internal.column.Shapes;
 import dev.dovetail.arrow.internal.exchange.ColumnShuffler;
-import dev.dovetail.arrow.internal.exchange.Keys;
+import dev.dovetail.arrow.internal.exchange.KeyPositions;
 import dev.dovetail.engine.Chunk;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Work;
@@ -30,10 +30,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ArrowShuffler implements AutoCloseable {
   private final ColumnShuffler columns;
-  private final Shape shape;
+  private final FieldShape shape;
   private final VectorLending lending;
 
-  private ArrowShuffler(ColumnShuffler columns, Shape shape, VectorLending lending) {
+  private ArrowShuffler(ColumnShuffler columns, FieldShape shape, VectorLending lending) {
     this.columns = columns;
     this.shape = shape;
     this.lending = lending;
@@ -155,11 +155,11 @@ public final class ArrowShuffler implements AutoCloseable {
      */
     public ArrowShuffler open(String name) {
       Schema whole = VectorColumns.withValueTypes(schema, dictionaries);
-      Shape inserted = Shapes.of(whole);
-      Shape extracted = Shapes.of(Shapes.withOwnDictionaries(whole));
+      FieldShape inserted = FieldShapes.of(whole);
+      FieldShape extracted = FieldShapes.of(FieldShapes.withOwnDictionaries(whole));
       var lending = new VectorLending(extracted, schema.getCustomMetadata(), allocator);
       var columns =
-          new ColumnShuffler(engine, name, extracted, Keys.exact(schema, keys), partitions);
+          new ColumnShuffler(engine, name, extracted, KeyPositions.exact(schema, keys), partitions);
       return new ArrowShuffler(columns, inserted, lending);
     }
   }

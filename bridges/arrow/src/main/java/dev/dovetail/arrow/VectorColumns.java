@@ -1,10 +1,10 @@
 package dev.dovetail.arrow;
 
+import dev.dovetail.arrow.internal.column.ArrayLayout;
 import dev.dovetail.arrow.internal.column.Column;
-import dev.dovetail.arrow.internal.column.Layout;
+import dev.dovetail.arrow.internal.column.FieldShape;
+import dev.dovetail.arrow.internal.column.FieldShapes;
 import dev.dovetail.arrow.internal.column.Region;
-import dev.dovetail.arrow.internal.column.Shape;
-import dev.dovetail.arrow.internal.column.Shapes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -40,7 +40,7 @@ final class VectorColumns {
     return new Schema(fields, schema.getCustomMetadata());
   }
 
-  static Column of(Shape shape, VectorSchemaRoot root, DictionaryProvider dictionaries) {
+  static Column of(FieldShape shape, VectorSchemaRoot root, DictionaryProvider dictionaries) {
     List<FieldVector> vectors = root.getFieldVectors();
     List<String> names = vectors.stream().map(vector -> vector.getField().getName()).toList();
     List<String> expected = shape.field().getChildren().stream().map(Field::getName).toList();
@@ -51,11 +51,11 @@ final class VectorColumns {
     return Column.batch(shape, root.getRowCount(), children(shape, vectors, dictionaries));
   }
 
-  private static Column of(Shape shape, FieldVector vector, DictionaryProvider dictionaries) {
-    boolean encoded = shape.layout() == Layout.DICTIONARY;
-    ArrowType type = Shapes.storage(vector.getField().getType());
+  private static Column of(FieldShape shape, FieldVector vector, DictionaryProvider dictionaries) {
+    boolean encoded = shape.layout() == ArrayLayout.DICTIONARY;
+    ArrowType type = FieldShapes.storage(vector.getField().getType());
     ArrowType expected =
-        encoded ? shape.encoding().getIndexType() : Shapes.storage(shape.field().getType());
+        encoded ? shape.encoding().getIndexType() : FieldShapes.storage(shape.field().getType());
     if (!type.equals(expected)) {
       throw mismatch(shape, "has the type " + type + ", but the shuffle has " + expected);
     }
@@ -73,7 +73,8 @@ final class VectorColumns {
         shape, vector.getValueCount(), hasBitmap, buffers, children(shape, children, dictionaries));
   }
 
-  private static FieldVector entries(Shape shape, FieldVector indices, DictionaryProvider all) {
+  private static FieldVector entries(
+      FieldShape shape, FieldVector indices, DictionaryProvider all) {
     DictionaryEncoding encoding = indices.getField().getDictionary();
     if (encoding == null) {
       throw mismatch(shape, "is plain, but the shuffle has it dictionary-encoded");
@@ -86,7 +87,7 @@ final class VectorColumns {
   }
 
   private static List<Column> children(
-      Shape parent, List<FieldVector> vectors, DictionaryProvider dictionaries) {
+      FieldShape parent, List<FieldVector> vectors, DictionaryProvider dictionaries) {
     if (vectors.size() != parent.children().size()) {
       throw mismatch(
           parent,
@@ -94,14 +95,14 @@ final class VectorColumns {
     }
     List<Column> columns = new ArrayList<>(vectors.size());
     for (int i = 0; i < vectors.size(); i++) {
-      Shape shape = parent.children().get(i);
+      FieldShape shape = parent.children().get(i);
       Field field = vectors.get(i).getField();
-      if (parent.layout() != Layout.DICTIONARY
-          && shape.layout() != Layout.DICTIONARY
+      if (parent.layout() != ArrayLayout.DICTIONARY
+          && shape.layout() != ArrayLayout.DICTIONARY
           && field.getDictionary() != null) {
         throw mismatch(shape, "is dictionary-encoded, but the shuffle has it plain");
       }
-      if (parent.layout() == Layout.STRUCT
+      if (parent.layout() == ArrayLayout.STRUCT
           && !Objects.equals(field.getName(), shape.field().getName())) {
         throw mismatch(shape, "is named \"" + field.getName() + "\"");
       }
@@ -110,8 +111,7 @@ final class VectorColumns {
     return columns;
   }
 
-  private static IllegalArgumentException mismatch(Shape shape, String complaint) {
-    return new IllegalArgumentException(
-        "column \"" + shape.path() + "\" of the batch " + complaint);
+  private static IllegalArgumentException mismatch(FieldShape shape, String problem) {
+    return new IllegalArgumentException("column \"" + shape.path() + "\" of the batch " + problem);
   }
 }

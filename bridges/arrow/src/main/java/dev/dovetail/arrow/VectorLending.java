@@ -1,8 +1,8 @@
 package dev.dovetail.arrow;
 
+import dev.dovetail.arrow.internal.column.ArrayLayout;
 import dev.dovetail.arrow.internal.column.Column;
-import dev.dovetail.arrow.internal.column.Layout;
-import dev.dovetail.arrow.internal.column.Shape;
+import dev.dovetail.arrow.internal.column.FieldShape;
 import dev.dovetail.engine.Chunk;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,12 +18,12 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
 
-/** Dresses a received chunk as Arrow vectors for the length of a callback. */
+/** Wraps a received chunk in Arrow vectors for the duration of a callback. */
 final class VectorLending {
   private final Schema schema;
   private final BufferAllocator allocator;
 
-  VectorLending(Shape shape, Map<String, String> metadata, BufferAllocator allocator) {
+  VectorLending(FieldShape shape, Map<String, String> metadata, BufferAllocator allocator) {
     this.schema = new Schema(vectorField(shape).getChildren(), metadata);
     this.allocator = allocator;
   }
@@ -31,20 +31,20 @@ final class VectorLending {
   void lend(Column rows, Chunk chunk, Consumer<ArrowBatch> consumer) {
     int partition = chunk.partition();
     int source = chunk.source();
-    try (Loan loan = new Loan(new ChunkReferences(chunk.keep(), allocator))) {
+    try (BatchVectors batch = new BatchVectors(new ChunkReferences(chunk.keep(), allocator))) {
       List<FieldVector> vectors = new ArrayList<>();
       for (int i = 0; i < rows.children().size(); i++) {
-        vectors.add(loan.vector(schema.getFields().get(i), rows.children().get(i)));
+        vectors.add(batch.vector(schema.getFields().get(i), rows.children().get(i)));
       }
       var root = new VectorSchemaRoot(schema, vectors, rows.length());
-      consumer.accept(new ArrowBatch(partition, source, root, loan.dictionaries));
+      consumer.accept(new ArrowBatch(partition, source, root, batch.dictionaries));
     }
   }
 
   /** Returns a field as vectors have it: a dictionary-encoded one has the type of its indices. */
-  private static Field vectorField(Shape shape) {
+  private static Field vectorField(FieldShape shape) {
     Field field = shape.field();
-    if (shape.layout() == Layout.DICTIONARY) {
+    if (shape.layout() == ArrayLayout.DICTIONARY) {
       var encoding = shape.encoding();
       var type =
           new FieldType(field.isNullable(), encoding.getIndexType(), encoding, field.getMetadata());
@@ -54,12 +54,12 @@ final class VectorLending {
     return new Field(field.getName(), field.getFieldType(), children);
   }
 
-  private final class Loan implements AutoCloseable {
+  private final class BatchVectors implements AutoCloseable {
     final MapDictionaryProvider dictionaries = new MapDictionaryProvider();
     private final List<FieldVector> created = new ArrayList<>();
     private final ChunkReferences references;
 
-    Loan(ChunkReferences references) {
+    BatchVectors(ChunkReferences references) {
       this.references = references;
     }
 
@@ -74,8 +74,8 @@ final class VectorLending {
       vector.loadFieldBuffers(
           new ArrowFieldNode(column.length(), column.nulls()),
           column.buffers().stream().map(references::view).toList());
-      Shape shape = column.shape();
-      if (shape.layout() == Layout.DICTIONARY) {
+      FieldShape shape = column.shape();
+      if (shape.layout() == ArrayLayout.DICTIONARY) {
         FieldVector entries = vector(vectorField(shape.child()), column.child());
         dictionaries.put(new Dictionary(entries, shape.encoding()));
         return;

@@ -7,8 +7,8 @@ import static dev.dovetail.arrow.Fields.field;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dovetail.arrow.internal.column.Column;
-import dev.dovetail.arrow.internal.column.KeyHash;
-import dev.dovetail.arrow.internal.column.Shapes;
+import dev.dovetail.arrow.internal.column.ColumnHash;
+import dev.dovetail.arrow.internal.column.FieldShapes;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -173,8 +173,8 @@ class KeyHashTest {
     FieldVector number = Vectors.integers(allocator, field("n", LONG), 42);
     assertThat(hashes(1, number, Vectors.texts(allocator, TEXT, "a")))
         .containsExactly(0xE280330D660BB089L);
-    assertThat(KeyHash.partition(FORTY_TWO, 64)).isEqualTo(47);
-    assertThat(KeyHash.partition(-1, Integer.MAX_VALUE)).isEqualTo(Integer.MAX_VALUE - 1);
+    assertThat(ColumnHash.partition(FORTY_TWO, 64)).isEqualTo(47);
+    assertThat(ColumnHash.partition(-1, Integer.MAX_VALUE)).isEqualTo(Integer.MAX_VALUE - 1);
   }
 
   @Test
@@ -183,7 +183,7 @@ class KeyHashTest {
       long[] keys = LongStream.range(0, 64_000).map(key -> key * stride).toArray();
       int[] counts = new int[64];
       for (long hash : hashes(keys.length, Vectors.integers(allocator, field("k", LONG), keys))) {
-        counts[KeyHash.partition(hash, 64)]++;
+        counts[ColumnHash.partition(hash, 64)]++;
       }
       assertThat(Arrays.stream(counts)).allMatch(count -> count > 850 && count < 1150);
     }
@@ -192,10 +192,10 @@ class KeyHashTest {
   private long[] hashes(int rows, FieldVector... keys) {
     try (VectorSchemaRoot root = VectorSchemaRoot.of(keys)) {
       root.setRowCount(rows);
-      var shape = Shapes.of(VectorColumns.withValueTypes(root.getSchema(), dictionaries));
+      var shape = FieldShapes.of(VectorColumns.withValueTypes(root.getSchema(), dictionaries));
       long[] hashes = new long[rows];
       for (Column key : VectorColumns.of(shape, root, dictionaries).children()) {
-        new KeyHash(key, rows).fold(0, rows, hashes);
+        new ColumnHash(key, rows).fold(0, rows, hashes);
       }
       return hashes;
     }

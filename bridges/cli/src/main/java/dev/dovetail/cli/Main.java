@@ -2,7 +2,7 @@ package dev.dovetail.cli;
 
 import dev.dovetail.cli.internal.exchange.ExchangeCommand;
 import dev.dovetail.cli.internal.input.BadInput;
-import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.cli.internal.program.ProfileCommand;
 import dev.dovetail.cli.internal.program.RunCommand;
 import dev.dovetail.cli.internal.report.ReportCommand;
@@ -127,13 +127,13 @@ public final class Main {
         && !unmatched.getSuggestions().isEmpty()) {
       hint = "did you mean " + unmatched.getSuggestions().get(0) + "? Or " + hint;
     }
-    Complaints.print(err, problem.getMessage() + " (" + hint + ")");
+    ErrorText.print(err, problem.getMessage() + " (" + hint + ")");
     return ExitCode.USAGE;
   }
 
   private static int failed(Throwable problem, CommandLine command) {
-    Complaints.traceIfAsked(problem);
-    Complaints.print(command.getErr(), Complaints.describe(problem));
+    ErrorText.traceIfAsked(problem);
+    ErrorText.print(command.getErr(), ErrorText.describe(problem));
     return BadInput.matches(problem) ? ExitCode.USAGE : ExitCode.SOFTWARE;
   }
 }

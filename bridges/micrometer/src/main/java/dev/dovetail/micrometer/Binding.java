@@ -32,12 +32,12 @@ final class Binding {
 
   private static final String PREFIX = "exported_";
 
-  private record Series(String statistic, Labels labels) {}
+  private record SeriesId(String statistic, Labels labels) {}
 
   private final MeterRegistry registry;
   private final Tags constantTags;
   private final Set<String> constantKeys = new HashSet<>();
-  private final Set<Series> known = new HashSet<>();
+  private final Set<SeriesId> known = new HashSet<>();
   private final Map<String, String> statisticByMeterName = new HashMap<>();
   private final RegistryMeters meters;
 
@@ -57,7 +57,7 @@ final class Binding {
     Snapshot snapshot = readings.renew();
     for (String name : snapshot.names()) {
       for (Labels labels : snapshot.series(name).keySet()) {
-        if (known.add(new Series(name, labels))) {
+        if (known.add(new SeriesId(name, labels))) {
           try {
             register(snapshot.metric(name), labels);
           } catch (IllegalArgumentException e) {

@@ -16,13 +16,13 @@ import java.util.function.Function;
 final class MeterFamily {
   private static final System.Logger LOG = System.getLogger(MeterFamily.class.getName());
 
-  private record Member(Binding owner, Tags tags, Function<Tags, Meter> register) {}
+  private record MeterSpec(Binding owner, Tags tags, Function<Tags, Meter> register) {}
 
   private final MeterRegistry registry;
   private final String name;
   private final Set<Tags> taken = new HashSet<>();
-  private final Queue<Member> pending = new ArrayDeque<>();
-  private final Map<Member, Meter> registered = new HashMap<>();
+  private final Queue<MeterSpec> pending = new ArrayDeque<>();
+  private final Map<MeterSpec, Meter> registered = new HashMap<>();
 
   /** Every key that a member has had, with the empty value, which to Prometheus is no label. */
   private Tags allKeys = Tags.empty();
@@ -46,7 +46,7 @@ final class MeterFamily {
       throw new IllegalArgumentException(
           "another binder has " + name + " " + tags + "; give one of them a further tag");
     }
-    pending.add(new Member(owner, tags, register));
+    pending.add(new MeterSpec(owner, tags, register));
     tags.forEach(tag -> allKeys = allKeys.and(tag.getKey(), ""));
   }
 
@@ -60,27 +60,27 @@ final class MeterFamily {
       registered.clear();
     }
     while (!pending.isEmpty()) {
-      Member member = pending.remove();
+      MeterSpec spec = pending.remove();
       try {
-        registered.put(member, member.register().apply(padding.and(member.tags())));
+        registered.put(spec, spec.register().apply(padding.and(spec.tags())));
       } catch (IllegalArgumentException e) {
-        LOG.log(Level.WARNING, name + " " + member.tags() + " has no meter: " + e.getMessage());
+        LOG.log(Level.WARNING, name + " " + spec.tags() + " has no meter: " + e.getMessage());
       }
     }
   }
 
   void remove(Binding owner) {
     registered.forEach(
-        (member, meter) -> {
-          if (member.owner() == owner) {
+        (spec, meter) -> {
+          if (spec.owner() == owner) {
             registry.remove(meter);
           }
         });
-    registered.keySet().removeIf(member -> member.owner() == owner);
-    pending.removeIf(member -> member.owner() == owner);
+    registered.keySet().removeIf(spec -> spec.owner() == owner);
+    pending.removeIf(spec -> spec.owner() == owner);
     taken.clear();
-    registered.keySet().forEach(member -> taken.add(member.tags()));
-    pending.forEach(member -> taken.add(member.tags()));
+    registered.keySet().forEach(spec -> taken.add(spec.tags()));
+    pending.forEach(spec -> taken.add(spec.tags()));
   }
 
   boolean isEmpty() {

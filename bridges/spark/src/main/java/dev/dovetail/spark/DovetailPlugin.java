@@ -1,7 +1,7 @@
 package dev.dovetail.spark;
 
+import dev.dovetail.spark.internal.plugin.DriverRendezvous;
 import dev.dovetail.spark.internal.plugin.ExecutorRanks;
-import dev.dovetail.spark.internal.plugin.MeetingPoint;
 import org.apache.spark.api.plugin.DriverPlugin;
 import org.apache.spark.api.plugin.ExecutorPlugin;
 import org.apache.spark.api.plugin.SparkPlugin;
@@ -17,7 +17,7 @@ public final class DovetailPlugin implements SparkPlugin {
 
   @Override
   public DriverPlugin driverPlugin() {
-    return new MeetingPoint(System::nanoTime);
+    return new DriverRendezvous(System::nanoTime);
   }
 
   @Override

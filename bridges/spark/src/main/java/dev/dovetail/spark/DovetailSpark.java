@@ -2,8 +2,8 @@ package dev.dovetail.spark;
 
 import dev.dovetail.spark.internal.rows.Repartition;
 import dev.dovetail.spark.internal.stage.BarrierStage;
-import dev.dovetail.spark.internal.stage.Driver;
-import dev.dovetail.spark.internal.stage.Outcome;
+import dev.dovetail.spark.internal.stage.StageResult;
+import dev.dovetail.spark.internal.stage.StageRunner;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.SparkException;
@@ -33,9 +33,9 @@ public final class DovetailSpark {
   public static <T> SparkRun<Dataset<T>> repartition(
       Dataset<T> input, int partitions, String... keys)
       throws SparkException, InterruptedException {
-    Outcome<Repartition.Stored<T>> outcome =
+    StageResult<Repartition.StoredRows<T>> outcome =
         new Repartition<>(input, partitions, List.of(keys)).run();
-    Repartition.Stored<T> stored = outcome.value();
+    Repartition.StoredRows<T> stored = outcome.value();
     return new SparkRun<>(stored.rows(), outcome.report(), outcome.attempts(), stored.release());
   }
 
@@ -47,8 +47,8 @@ public final class DovetailSpark {
     if (ranks < 1) {
       throw new IllegalArgumentException("a job has at least one rank, not " + ranks);
     }
-    Driver driver = new Driver(spark);
-    Outcome<List<R>> outcome =
+    StageRunner driver = new StageRunner(spark);
+    StageResult<List<R>> outcome =
         driver.retry(
             () -> {
               driver.awaitSlots(ranks);

@@ -22,11 +22,11 @@ public final class Column {
   static final int VIEW_BUFFER = 8;
   static final int VIEW_OFFSET = 12;
 
-  final Shape shape;
+  final FieldShape shape;
   final int length;
   final int width;
 
-  /** Address of the validity bitmap; zero when it has nothing to say. */
+  /** Address of the validity bitmap; zero when no row is null. */
   final long validity;
 
   /** Address of the values, offsets, views or indices. */
@@ -39,7 +39,8 @@ public final class Column {
   private final List<Region> buffers;
   private final List<Column> children;
 
-  private Column(Shape shape, int length, int nulls, List<Region> buffers, List<Column> children) {
+  private Column(
+      FieldShape shape, int length, int nulls, List<Region> buffers, List<Column> children) {
     this.shape = shape;
     this.length = length;
     this.width = shape.width();
@@ -59,33 +60,37 @@ public final class Column {
    * @throws IllegalArgumentException if the parts do not make a valid array
    */
   public static Column of(
-      Shape shape, long length, boolean mayHaveNulls, List<Region> buffers, List<Column> children) {
-    Bounds.checkParts(shape, length, buffers, children);
+      FieldShape shape,
+      long length,
+      boolean mayHaveNulls,
+      List<Region> buffers,
+      List<Column> children) {
+    BoundsChecks.checkParts(shape, length, buffers, children);
     int rows = (int) length;
     int nulls = 0;
-    if (shape.layout() == Layout.NULL) {
+    if (shape.layout() == ArrayLayout.NULL) {
       nulls = rows;
     } else if (mayHaveNulls) {
-      Bounds.checkSize(shape, buffers.get(0), Raw.bitmapBytes(rows));
-      nulls = rows - Raw.countOnes(buffers.get(0).address(), rows);
+      BoundsChecks.checkSize(shape, buffers.get(0), RawMemory.bitmapBytes(rows));
+      nulls = rows - RawMemory.countOnes(buffers.get(0).address(), rows);
     }
     Column column = new Column(shape, rows, nulls, buffers, children);
-    Bounds.checkRows(column);
+    BoundsChecks.checkRows(column);
     return column;
   }
 
   /** Returns a batch: a struct that is never null. */
-  public static Column batch(Shape shape, long rows, List<Column> columns) {
+  public static Column batch(FieldShape shape, long rows, List<Column> columns) {
     return of(shape, rows, false, List.of(Region.EMPTY), columns);
   }
 
   /** Returns an array without rows. */
-  public static Column empty(Shape shape) {
+  public static Column empty(FieldShape shape) {
     List<Region> buffers = Collections.nCopies(shape.layout().buffers(), Region.EMPTY);
     return of(shape, 0, false, buffers, shape.children().stream().map(Column::empty).toList());
   }
 
-  public Shape shape() {
+  public FieldShape shape() {
     return shape;
   }
 
@@ -114,26 +119,26 @@ public final class Column {
   public void translateIndices(int[] newIndices) {
     for (int row = 0; row < length; row++) {
       if (!isNull(row)) {
-        Raw.put(values, width, row, newIndices[index(row)]);
+        RawMemory.put(values, width, row, newIndices[index(row)]);
       }
     }
   }
 
   boolean isNull(int row) {
-    return nulls > 0 && (validity == 0 || !Raw.bit(validity, row));
+    return nulls > 0 && (validity == 0 || !RawMemory.bit(validity, row));
   }
 
   int index(int row) {
-    return (int) Raw.unsigned(values, width, row);
+    return (int) RawMemory.unsigned(values, width, row);
   }
 
   /** Returns where a row begins: an address for bytes and views, a child's row for lists. */
   long start(int row) {
     return switch (shape.layout()) {
-      case BYTES -> data + Raw.signed(values, width, row);
+      case BYTES -> data + RawMemory.signed(values, width, row);
       case VIEW -> viewed(values + (long) row * VIEW_BYTES);
       case FIXED_LIST -> (long) row * width;
-      default -> Raw.signed(values, width, row);
+      default -> RawMemory.signed(values, width, row);
     };
   }
 
@@ -141,15 +146,15 @@ public final class Column {
   long size(int row) {
     return switch (shape.layout()) {
       case VIEW -> getInt(values + (long) row * VIEW_BYTES);
-      case LIST_VIEW -> Raw.signed(data, width, row);
+      case LIST_VIEW -> RawMemory.signed(data, width, row);
       case FIXED_LIST -> width;
-      default -> Raw.signed(values, width, row + 1L) - Raw.signed(values, width, row);
+      default -> RawMemory.signed(values, width, row + 1L) - RawMemory.signed(values, width, row);
     };
   }
 
   /** Returns how many of a row's bytes or items a copy needs. */
   long sizeToCopy(int row) {
-    return isNull(row) && shape.layout() != Layout.FIXED_LIST ? 0 : size(row);
+    return isNull(row) && shape.layout() != ArrayLayout.FIXED_LIST ? 0 : size(row);
   }
 
   private long viewed(long view) {

@@ -16,14 +16,14 @@ public final class Partitioner {
   private static final int HASH_ROWS = 1024;
 
   /** Receives the planned chunks, those of one partition in the order of their rows. */
-  public interface Sink {
+  public interface GatherSink {
     /** Takes a plan, which is valid until this call returns. */
     void accept(int partition, Gather chunk) throws InterruptedException;
   }
 
   private record Range(Column batch, int from, int rows) {}
 
-  private final Shape shape;
+  private final FieldShape shape;
   private final List<Integer> keys;
   private final int partitions;
   private final int maxChunkBytes;
@@ -31,7 +31,7 @@ public final class Partitioner {
   private final int blockRows;
 
   /** Prepares for batches of one shape; {@code keys} are the positions of the key columns. */
-  public Partitioner(Shape shape, List<Integer> keys, int partitions, int maxChunkBytes) {
+  public Partitioner(FieldShape shape, List<Integer> keys, int partitions, int maxChunkBytes) {
     this.shape = shape;
     this.keys = List.copyOf(keys);
     this.partitions = partitions;
@@ -46,7 +46,7 @@ public final class Partitioner {
    *
    * @throws IllegalArgumentException if one row alone is larger than a chunk may be
    */
-  public void partition(List<Column> batches, Sink sink) throws InterruptedException {
+  public void partition(List<Column> batches, GatherSink sink) throws InterruptedException {
     List<Range> block = new ArrayList<>();
     int rows = 0;
     for (Column batch : batches) {
@@ -68,7 +68,8 @@ public final class Partitioner {
   }
 
   /** A counting sort, which keeps the order of rows within a partition. */
-  private void partitionBlock(List<Range> block, int rows, Sink sink) throws InterruptedException {
+  private void partitionBlock(List<Range> block, int rows, GatherSink sink)
+      throws InterruptedException {
     int[] next = new int[partitions];
     int[] targets = targets(block, rows, next);
     for (int partition = 0, start = 0; partition < partitions; partition++) {
@@ -106,18 +107,18 @@ public final class Partitioner {
     long[] hashes = new long[Math.min(rows, HASH_ROWS)];
     int position = 0;
     for (Range range : block) {
-      List<KeyHash> columns = new ArrayList<>(keys.size());
+      List<ColumnHash> columns = new ArrayList<>(keys.size());
       for (int key : keys) {
-        columns.add(new KeyHash(range.batch().children().get(key), range.rows()));
+        columns.add(new ColumnHash(range.batch().children().get(key), range.rows()));
       }
       for (int done = 0; done < range.rows(); done += HASH_ROWS) {
         int count = Math.min(HASH_ROWS, range.rows() - done);
         Arrays.fill(hashes, 0, count, 0);
-        for (KeyHash column : columns) {
+        for (ColumnHash column : columns) {
           column.fold(range.from() + done, count, hashes);
         }
         for (int i = 0; i < count; i++) {
-          int partition = KeyHash.partition(hashes[i], partitions);
+          int partition = ColumnHash.partition(hashes[i], partitions);
           targets[position++] = partition;
           counts[partition]++;
         }
@@ -126,7 +127,8 @@ public final class Partitioner {
     return targets;
   }
 
-  private void emit(int partition, List<Slice> slices, Sink sink) throws InterruptedException {
+  private void emit(int partition, List<Slice> slices, GatherSink sink)
+      throws InterruptedException {
     long rows = Slice.count(slices);
     Gather chunk = Gather.plan(shape, slices, rows == 1 ? Gather.MAX_VALUES : USUAL_MAX_VALUES);
     if (chunk != null && chunk.bytes() <= (rows == 1 ? maxChunkBytes : usualChunkBytes)) {

@@ -8,20 +8,20 @@ import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 
 /**
- * Spells a field's type. Two fields with the same spelling hold their values in the same way; so
+ * Formats a field's type. Two fields with the same text hold their values in the same way; so
  * nullability, metadata, dictionary ids and the names that writers invent for a list's items and a
  * map's entries are left out.
  */
 public final class TypeText {
   private TypeText() {}
 
-  /** Returns the spelling, such as {@code Struct<a: List<Utf8>>}. */
+  /** Returns the text, such as {@code Struct<a: List<Utf8>>}. */
   public static String of(Field field) {
     return of(field, true);
   }
 
   private static String of(Field field, boolean mayNameChildren) {
-    ArrowType type = Shapes.storage(field.getType());
+    ArrowType type = FieldShapes.storage(field.getType());
     boolean named = mayNameChildren && type instanceof ArrowType.Struct;
     String text = type.toString();
     if (!field.getChildren().isEmpty()) {

@@ -11,21 +11,21 @@ import java.util.Objects;
  * several sources are merged by value.
  */
 final class UsedEntries {
-  private final Map<Column, Source> sources = new LinkedHashMap<>();
+  private final Map<Column, SourceDictionary> sources = new LinkedHashMap<>();
   private final List<Slice> entries;
 
   UsedEntries(List<Slice> slices) {
     for (Slice slice : slices) {
-      sources.computeIfAbsent(slice.column.child(), Source::new).mark(slice);
+      sources.computeIfAbsent(slice.column.child(), SourceDictionary::new).mark(slice);
     }
     if (sources.size() == 1) {
-      Source only = sources.values().iterator().next();
+      SourceDictionary only = sources.values().iterator().next();
       int[] used = only.used();
       Arrays.setAll(only.newIndices, index -> index);
       entries = List.of(Slice.of(only.dictionary, used));
     } else {
       ValueSet merged = new ValueSet();
-      for (Source source : sources.values()) {
+      for (SourceDictionary source : sources.values()) {
         int[] used = source.used();
         Arrays.setAll(source.newIndices, index -> merged.add(source.dictionary, used[index]));
       }
@@ -42,23 +42,23 @@ final class UsedEntries {
     long written = 0;
     for (Slice slice : slices) {
       Column column = slice.column;
-      Source source = Objects.requireNonNull(sources.get(column.child()));
+      SourceDictionary source = Objects.requireNonNull(sources.get(column.child()));
       for (int i = slice.from; i < slice.to; i++) {
         int row = slice.rows[i];
         int index = column.isNull(row) ? 0 : source.newIndex(column.index(row));
-        Raw.put(target, column.width, written++, index);
+        RawMemory.put(target, column.width, written++, index);
       }
     }
   }
 
   /** A bitmap with running counts: a large dictionary costs a bit an entry, not an integer. */
-  private static final class Source {
+  private static final class SourceDictionary {
     final Column dictionary;
     int[] newIndices = {};
     private final long[] marks;
     private final int[] marksBefore;
 
-    Source(Column dictionary) {
+    SourceDictionary(Column dictionary) {
       this.dictionary = dictionary;
       marks = new long[(dictionary.length >>> 6) + 1];
       marksBefore = new int[marks.length];

@@ -22,7 +22,7 @@ public final class ValueSet {
 
   /** Returns the number of a value, giving it the next one if it is new. */
   public int add(Column column, int row) {
-    int hash = (int) KeyHash.step(0, KeyHash.word(column, row));
+    int hash = (int) ColumnHash.step(0, ColumnHash.word(column, row));
     int mask = slots.length - 1;
     int slot = hash & mask;
     for (; slots[slot] != 0; slot = (slot + 1) & mask) {
@@ -82,9 +82,10 @@ public final class ValueSet {
     long width = a.width;
     return switch (a.shape.layout()) {
       case NULL -> true;
-      case BOOL -> Raw.bit(a.values, i) == Raw.bit(b.values, j);
-      case FIXED -> Raw.same(a.values + i * width, b.values + j * width, width);
-      case BYTES, VIEW -> a.size(i) == b.size(j) && Raw.same(a.start(i), b.start(j), a.size(i));
+      case BOOL -> RawMemory.bit(a.values, i) == RawMemory.bit(b.values, j);
+      case FIXED -> RawMemory.same(a.values + i * width, b.values + j * width, width);
+      case BYTES, VIEW ->
+          a.size(i) == b.size(j) && RawMemory.same(a.start(i), b.start(j), a.size(i));
       case LIST, LIST_VIEW, FIXED_LIST -> sameItems(a, i, b, j);
       case STRUCT -> sameMembers(a, i, b, j);
       case DICTIONARY -> same(a.child(), a.index(i), b.child(), b.index(j));

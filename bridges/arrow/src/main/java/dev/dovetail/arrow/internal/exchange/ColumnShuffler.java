@@ -3,11 +3,11 @@ package dev.dovetail.arrow.internal.exchange;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dovetail.arrow.internal.column.Column;
+import dev.dovetail.arrow.internal.column.FieldShape;
 import dev.dovetail.arrow.internal.column.Gather;
-import dev.dovetail.arrow.internal.column.Packed;
+import dev.dovetail.arrow.internal.column.PackedColumn;
 import dev.dovetail.arrow.internal.column.Partitioner;
 import dev.dovetail.arrow.internal.column.Region;
-import dev.dovetail.arrow.internal.column.Shape;
 import dev.dovetail.arrow.internal.column.TypeText;
 import dev.dovetail.buffer.Buffer;
 import dev.dovetail.engine.Chunk;
@@ -26,20 +26,20 @@ import java.util.zip.CRC32C;
  */
 public final class ColumnShuffler implements AutoCloseable {
   private final String name;
-  private final Shape shape;
-  private final byte[] agreement;
+  private final FieldShape shape;
+  private final byte[] schemaChecksum;
 
   private final Partitioner partitioner;
   private final Shuffler shuffler;
 
   /** Opens the shuffle; {@code keys} are the positions of the key columns. */
   public ColumnShuffler(
-      Engine engine, String name, Shape shape, List<Integer> keys, int partitions) {
+      Engine engine, String name, FieldShape shape, List<Integer> keys, int partitions) {
     this.name = name;
     this.shape = shape;
     CRC32C checksum = new CRC32C();
-    checksum.update((Packed.VERSION + TypeText.of(shape.field()) + keys).getBytes(UTF_8));
-    agreement = ByteBuffer.allocate(Integer.BYTES).putInt((int) checksum.getValue()).array();
+    checksum.update((PackedColumn.VERSION + TypeText.of(shape.field()) + keys).getBytes(UTF_8));
+    schemaChecksum = ByteBuffer.allocate(Integer.BYTES).putInt((int) checksum.getValue()).array();
 
     partitioner = new Partitioner(shape, keys, partitions, engine.context().maxChunkBytes());
     shuffler = engine.context().shuffler(name, partitions);
@@ -61,12 +61,12 @@ public final class ColumnShuffler implements AutoCloseable {
 
   /** Returns a chunk's rows, which lie in its payload. */
   public Column unpack(Chunk chunk) {
-    if (!Arrays.equals(chunk.metadata(), agreement)) {
+    if (!Arrays.equals(chunk.metadata(), schemaChecksum)) {
       throw new IllegalStateException(
           "shuffle \"%s\": rank %d opened it with other columns, other keys or another release of the Arrow bridge"
               .formatted(name, chunk.source()));
     }
-    return Packed.read(shape, Region.of(chunk.payload().byteBuffer()));
+    return PackedColumn.read(shape, Region.of(chunk.payload().byteBuffer()));
   }
 
   @Override
@@ -82,6 +82,6 @@ public final class ColumnShuffler implements AutoCloseable {
       payload.close();
       throw e;
     }
-    shuffler.insert(partition, Chunk.of(agreement, payload));
+    shuffler.insert(partition, Chunk.of(schemaChecksum, payload));
   }
 }

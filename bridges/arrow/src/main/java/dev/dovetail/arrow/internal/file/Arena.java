@@ -1,10 +1,10 @@
 package dev.dovetail.arrow.internal.file;
 
 import dev.dovetail.arrow.internal.column.Column;
+import dev.dovetail.arrow.internal.column.FieldShape;
 import dev.dovetail.arrow.internal.column.Gather;
-import dev.dovetail.arrow.internal.column.Packed;
+import dev.dovetail.arrow.internal.column.PackedColumn;
 import dev.dovetail.arrow.internal.column.Region;
-import dev.dovetail.arrow.internal.column.Shape;
 import dev.dovetail.arrow.internal.column.Slice;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ final class Arena implements AutoCloseable {
   private static final int MAX_SLAB_BYTES = 256 << 10;
   private static final int ALIGNMENT = 16;
 
-  /** The input is sound, but beyond a limit. */
+  /** The input is valid, but beyond a limit. */
   static final class TooLargeException extends IllegalArgumentException {
     private static final long serialVersionUID = 1;
 
@@ -26,12 +26,12 @@ final class Arena implements AutoCloseable {
     }
   }
 
-  private final PassMemory memory;
-  private final List<PassMemory.Slab> slabs = new ArrayList<>();
+  private final ShuffleMemory memory;
+  private final List<ShuffleMemory.Slab> slabs = new ArrayList<>();
   private Region free = Region.EMPTY;
   private long bytes;
 
-  Arena(PassMemory memory) {
+  Arena(ShuffleMemory memory) {
     this.memory = memory;
   }
 
@@ -61,7 +61,7 @@ final class Arena implements AutoCloseable {
   }
 
   /** Copies rows, as a rule the entries of a dictionary, into this arena. */
-  Column copy(Shape shape, List<Slice> entries) throws IOException {
+  Column copy(FieldShape shape, List<Slice> entries) throws IOException {
     Gather gather = Gather.plan(shape, entries, Gather.MAX_VALUES);
     if (gather == null || gather.bytes() > MAX_BYTES) {
       throw new ArrowInputException(
@@ -71,7 +71,7 @@ final class Arena implements AutoCloseable {
     }
     Region region = allocate(gather.bytes());
     gather.writeTo(region);
-    return Packed.read(shape, region);
+    return PackedColumn.read(shape, region);
   }
 
   /** Frees everything. The arena can be used again. */
@@ -84,7 +84,7 @@ final class Arena implements AutoCloseable {
   }
 
   private Region slab(int size) throws IOException {
-    PassMemory.Slab slab = memory.take(size);
+    ShuffleMemory.Slab slab = memory.take(size);
     slabs.add(slab);
     bytes += size;
     return slab.region();

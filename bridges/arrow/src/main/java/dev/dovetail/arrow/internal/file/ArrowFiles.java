@@ -1,7 +1,7 @@
 package dev.dovetail.arrow.internal.file;
 
 import dev.dovetail.arrow.internal.column.JvmFlag;
-import dev.dovetail.arrow.internal.exchange.Keys;
+import dev.dovetail.arrow.internal.exchange.KeyPositions;
 import dev.dovetail.engine.Engine;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,7 +50,7 @@ public final class ArrowFiles {
       }
     }
     try {
-      return new ArrowFiles(inputs, Keys.typed(inputs.get(0).schema(), keys));
+      return new ArrowFiles(inputs, KeyPositions.typed(inputs.get(0).schema(), keys));
     } catch (IllegalArgumentException e) {
       throw ArrowInputException.refused(files.get(0), e);
     }
@@ -72,8 +72,8 @@ public final class ArrowFiles {
   public long rows() {
     return inputs.stream()
         .flatMap(input -> input.blocks().stream())
-        .filter(Block::isBatch)
-        .mapToLong(Block::rows)
+        .filter(IpcBlock::isBatch)
+        .mapToLong(IpcBlock::rows)
         .sum();
   }
 
@@ -87,6 +87,6 @@ public final class ArrowFiles {
    */
   public Rows shuffle(Engine engine, int partitions, @Nullable Path folder, DoubleConsumer progress)
       throws IOException, InterruptedException {
-    return new Pass(engine, inputs, keys, partitions, progress).run(folder);
+    return new FileShuffle(engine, inputs, keys, partitions, progress).run(folder);
   }
 }

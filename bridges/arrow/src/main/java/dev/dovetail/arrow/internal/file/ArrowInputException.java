@@ -11,8 +11,8 @@ public final class ArrowInputException extends IllegalArgumentException {
     super(message, cause);
   }
 
-  static ArrowInputException of(Path file, String complaint) {
-    return new ArrowInputException(file + " " + complaint, null);
+  static ArrowInputException of(Path file, String problem) {
+    return new ArrowInputException(file + " " + problem, null);
   }
 
   static ArrowInputException refused(Path file, IllegalArgumentException cause) {
@@ -24,11 +24,11 @@ public final class ArrowInputException extends IllegalArgumentException {
     if (cause instanceof ArrowInputException explained) {
       return explained;
     }
-    boolean speaks =
+    boolean hasUsefulMessage =
         cause.getMessage() != null
             && (cause instanceof IllegalArgumentException
                 || cause instanceof UnsupportedOperationException);
-    String reason = speaks ? cause.getMessage() : "its metadata cannot be read";
+    String reason = hasUsefulMessage ? cause.getMessage() : "its metadata cannot be read";
     return new ArrowInputException(file + " is damaged in " + part + ": " + reason, cause);
   }
 }

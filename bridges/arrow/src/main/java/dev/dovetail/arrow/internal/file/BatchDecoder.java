@@ -1,9 +1,9 @@
 package dev.dovetail.arrow.internal.file;
 
+import dev.dovetail.arrow.internal.column.ArrayLayout;
 import dev.dovetail.arrow.internal.column.Column;
-import dev.dovetail.arrow.internal.column.Layout;
+import dev.dovetail.arrow.internal.column.FieldShape;
 import dev.dovetail.arrow.internal.column.Region;
-import dev.dovetail.arrow.internal.column.Shape;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,25 +12,25 @@ import org.apache.arrow.flatbuf.Buffer;
 import org.apache.arrow.flatbuf.FieldNode;
 import org.apache.arrow.flatbuf.RecordBatch;
 
-/** Deals one message's flat lists of arrays and buffers out to the fields of a schema. */
+/** Assigns one message's flat lists of arrays and buffers to the fields of a schema. */
 final class BatchDecoder {
   /** Before Arrow 0.15, most writers listed this many empty buffers for an array of nulls. */
   private static final int NULL_PLACEHOLDERS = 2;
 
   private final RecordBatch header;
-  private final List<Shape> shapes;
+  private final List<FieldShape> shapes;
   private final boolean nullsHavePlaceholders;
   private final BatchBody body;
-  private final Function<Shape, Column> dictionaries;
+  private final Function<FieldShape, Column> dictionaries;
   private int nodes;
   private int buffers;
   private int views;
 
   BatchDecoder(
       RecordBatch header,
-      List<Shape> shapes,
+      List<FieldShape> shapes,
       BatchBody body,
-      Function<Shape, Column> dictionaries) {
+      Function<FieldShape, Column> dictionaries) {
     this.header = header;
     this.shapes = shapes;
     this.nullsHavePlaceholders =
@@ -53,31 +53,32 @@ final class BatchDecoder {
     return columns;
   }
 
-  private static int buffersWithPlaceholders(List<Shape> fields) {
+  private static int buffersWithPlaceholders(List<FieldShape> fields) {
     int count = 0;
-    for (Shape shape : fields) {
-      count += shape.layout() == Layout.NULL ? NULL_PLACEHOLDERS : shape.layout().buffers();
-      count += shape.layout() == Layout.DICTIONARY ? 0 : buffersWithPlaceholders(shape.children());
+    for (FieldShape shape : fields) {
+      count += shape.layout() == ArrayLayout.NULL ? NULL_PLACEHOLDERS : shape.layout().buffers();
+      count +=
+          shape.layout() == ArrayLayout.DICTIONARY ? 0 : buffersWithPlaceholders(shape.children());
     }
     return count;
   }
 
-  private List<Column> arrays(List<Shape> fields) throws IOException {
+  private List<Column> arrays(List<FieldShape> fields) throws IOException {
     List<Column> columns = new ArrayList<>(fields.size());
-    for (Shape shape : fields) {
+    for (FieldShape shape : fields) {
       columns.add(array(shape));
     }
     return columns;
   }
 
-  private Column array(Shape shape) throws IOException {
+  private Column array(FieldShape shape) throws IOException {
     require(nodes < header.nodesLength());
     FieldNode node = header.nodes(nodes++);
-    if (shape.layout() == Layout.NULL && nullsHavePlaceholders) {
+    if (shape.layout() == ArrayLayout.NULL && nullsHavePlaceholders) {
       buffers += NULL_PLACEHOLDERS;
     }
     long count = shape.layout().buffers();
-    if (shape.layout() == Layout.VIEW) {
+    if (shape.layout() == ArrayLayout.VIEW) {
       require(views < header.variadicBufferCountsLength());
       count += header.variadicBufferCounts(views++);
     }
@@ -88,7 +89,7 @@ final class BatchDecoder {
       regions.add(body.buffer(buffer.offset(), buffer.length()));
     }
     List<Column> children =
-        shape.layout() == Layout.DICTIONARY
+        shape.layout() == ArrayLayout.DICTIONARY
             ? List.of(dictionaries.apply(shape))
             : arrays(shape.children());
     // A negative count means that the writer did not count.

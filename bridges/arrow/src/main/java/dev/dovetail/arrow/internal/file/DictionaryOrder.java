@@ -1,7 +1,7 @@
 package dev.dovetail.arrow.internal.file;
 
 import dev.dovetail.arrow.internal.column.Column;
-import dev.dovetail.arrow.internal.column.Shape;
+import dev.dovetail.arrow.internal.column.FieldShape;
 import dev.dovetail.arrow.internal.column.Slice;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,12 +18,12 @@ import java.util.Set;
  * data (small, medium, large), so each output file gets the whole of it, the same on every rank.
  */
 final class DictionaryOrder {
-  private final Shape shape;
+  private final FieldShape shape;
   private final Arena arena;
   private final MergedDictionary merged;
   private final List<Set<Integer>> successors = new ArrayList<>();
 
-  private DictionaryOrder(Shape shape, Arena arena) {
+  private DictionaryOrder(FieldShape shape, Arena arena) {
     this.shape = shape;
     this.arena = arena;
     this.merged = new MergedDictionary(shape, arena);
@@ -31,8 +31,9 @@ final class DictionaryOrder {
 
   /** Returns the entries of each ordered dictionary of {@code output}, by id, held by the arena. */
   static Map<Long, Column> ofAll(
-      List<IpcInput> inputs, Shape output, PassMemory memory, Arena arena) throws IOException {
-    List<Shape> dictionaries = output.dictionaries();
+      List<IpcInput> inputs, FieldShape output, ShuffleMemory memory, Arena arena)
+      throws IOException {
+    List<FieldShape> dictionaries = output.dictionaries();
     Map<Integer, DictionaryOrder> orders = new HashMap<>();
     for (int position = 0; position < dictionaries.size(); position++) {
       if (dictionaries.get(position).encoding().isOrdered()) {
@@ -41,7 +42,7 @@ final class DictionaryOrder {
     }
     if (!orders.isEmpty()) {
       for (IpcInput input : inputs) {
-        learn(input, orders, memory);
+        addVersion(input, orders, memory);
       }
     }
     Map<Long, Column> entries = new HashMap<>();
@@ -51,11 +52,12 @@ final class DictionaryOrder {
     return entries;
   }
 
-  private static void learn(IpcInput input, Map<Integer, DictionaryOrder> orders, PassMemory memory)
+  private static void addVersion(
+      IpcInput input, Map<Integer, DictionaryOrder> orders, ShuffleMemory memory)
       throws IOException {
-    List<Shape> dictionaries = input.shape().dictionaries();
+    List<FieldShape> dictionaries = input.shape().dictionaries();
     try (IpcReader reader = new IpcReader(input, memory, Arena::close)) {
-      for (Block block : input.blocks()) {
+      for (IpcBlock block : input.blocks()) {
         if (block.isBatch()) {
           continue;
         }
@@ -63,14 +65,14 @@ final class DictionaryOrder {
         for (var order : orders.entrySet()) {
           long id = dictionaries.get(order.getKey()).encoding().getId();
           if (id == block.dictionary().orElseThrow()) {
-            order.getValue().learn(entries);
+            order.getValue().addVersion(entries);
           }
         }
       }
     }
   }
 
-  private void learn(Column version) throws IOException {
+  private void addVersion(Column version) throws IOException {
     BitSet seen = new BitSet();
     int previous = -1;
     for (int index : merged.add(version)) {

@@ -1,6 +1,6 @@
 package dev.dovetail.arrow.internal.file;
 
-import dev.dovetail.arrow.internal.column.Shape;
+import dev.dovetail.arrow.internal.column.FieldShape;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -13,4 +13,8 @@ import org.apache.arrow.vector.types.pojo.Schema;
  * @param blocks in the order to read them: a dictionary comes before whatever uses it
  */
 record IpcInput(
-    Path path, Schema schema, Shape shape, Map<Long, Shape> dictionaries, List<Block> blocks) {}
+    Path path,
+    Schema schema,
+    FieldShape shape,
+    Map<Long, FieldShape> dictionaries,
+    List<IpcBlock> blocks) {}

@@ -1,7 +1,7 @@
 package dev.dovetail.arrow.internal.file;
 
 import dev.dovetail.arrow.internal.column.Column;
-import dev.dovetail.arrow.internal.column.Shape;
+import dev.dovetail.arrow.internal.column.FieldShape;
 import dev.dovetail.arrow.internal.column.Slice;
 import java.io.Closeable;
 import java.io.IOException;
@@ -19,7 +19,7 @@ final class IpcReader implements Closeable {
   private record Dictionary(Column entries, Arena arena) {}
 
   private final IpcInput input;
-  private final PassMemory memory;
+  private final ShuffleMemory memory;
   private final Consumer<Arena> retire;
   private final IpcSource source;
   private final Map<Long, Dictionary> dictionaries = new HashMap<>();
@@ -30,21 +30,21 @@ final class IpcReader implements Closeable {
    * @param retire takes over the memory of a dictionary that is no longer in force, and closes it
    *     once the batches read so far are done with
    */
-  IpcReader(IpcInput input, PassMemory memory, Consumer<Arena> retire) throws IOException {
+  IpcReader(IpcInput input, ShuffleMemory memory, Consumer<Arena> retire) throws IOException {
     this.input = input;
     this.memory = memory;
     this.retire = retire;
     this.source = new IpcSource(input.path());
   }
 
-  Column readBatch(Block block, Arena arena) throws IOException {
+  Column readBatch(IpcBlock block, Arena arena) throws IOException {
     return Column.batch(input.shape(), block.rows(), read(block, input.shape().children(), arena));
   }
 
   /** Defines, replaces or extends a dictionary, and returns all its entries. */
-  Column readDictionary(Block block) throws IOException {
+  Column readDictionary(IpcBlock block) throws IOException {
     long id = block.dictionary().orElseThrow();
-    Shape shape = Objects.requireNonNull(input.dictionaries().get(id));
+    FieldShape shape = Objects.requireNonNull(input.dictionaries().get(id));
     Dictionary before = dictionaries.get(id);
     Arena arena = new Arena(memory);
     Column entries;
@@ -77,7 +77,8 @@ final class IpcReader implements Closeable {
     source.close();
   }
 
-  private List<Column> read(Block block, List<Shape> shapes, Arena arena) throws IOException {
+  private List<Column> read(IpcBlock block, List<FieldShape> shapes, Arena arena)
+      throws IOException {
     try {
       IpcSource.Frame frame = source.frame(block.offset());
       Message message = Objects.requireNonNull(frame.message());
@@ -95,7 +96,7 @@ final class IpcReader implements Closeable {
   }
 
   /** A column of nulls may come before its dictionary. */
-  private Column entries(Shape encoded) {
+  private Column entries(FieldShape encoded) {
     Dictionary dictionary = dictionaries.get(encoded.encoding().getId());
     return dictionary == null ? Column.empty(encoded.child()) : dictionary.entries();
   }

@@ -2,8 +2,8 @@ package dev.dovetail.arrow.internal.file;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.dovetail.arrow.internal.column.Shape;
-import dev.dovetail.arrow.internal.column.Shapes;
+import dev.dovetail.arrow.internal.column.FieldShape;
+import dev.dovetail.arrow.internal.column.FieldShapes;
 import dev.dovetail.arrow.internal.column.TypeText;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ final class IpcScanner {
 
   private final Path path;
   private final IpcSource source;
-  private final List<Block> blocks = new ArrayList<>();
+  private final List<IpcBlock> blocks = new ArrayList<>();
   private String part = "its schema";
 
   private IpcScanner(Path path, IpcSource source) {
@@ -91,7 +91,7 @@ final class IpcScanner {
     for (int i = 0; i < dictionaries + footer.recordBatchesLength(); i++) {
       var listed =
           i < dictionaries ? footer.dictionaries(i) : footer.recordBatches(i - dictionaries);
-      Block block = add(listed.offset(), frame(listed.offset()));
+      IpcBlock block = add(listed.offset(), frame(listed.offset()));
       if (block.isBatch() == (i < dictionaries) || !offsets.add(block.offset())) {
         throw new IllegalArgumentException("it is not what the footer lists");
       }
@@ -137,21 +137,21 @@ final class IpcScanner {
     return SchemaDecoder.decode(schema);
   }
 
-  private Block add(long offset, IpcSource.Frame frame) {
+  private IpcBlock add(long offset, IpcSource.Frame frame) {
     Message message = frame.message();
-    Block block;
+    IpcBlock block;
     if (message != null && message.headerType() == MessageHeader.RecordBatch) {
       var batch = (RecordBatch) message.header(new RecordBatch());
       Codec codec = Codec.of(path, message, batch);
       block =
-          new Block(
+          new IpcBlock(
               offset, message.bodyLength(), batch.length(), OptionalLong.empty(), false, codec);
     } else if (message != null && message.headerType() == MessageHeader.DictionaryBatch) {
       var batch = (DictionaryBatch) message.header(new DictionaryBatch());
       var id = OptionalLong.of(batch.id());
       Codec codec = Codec.of(path, message, batch.data());
       block =
-          new Block(
+          new IpcBlock(
               offset, message.bodyLength(), batch.data().length(), id, batch.isDelta(), codec);
     } else {
       throw new IllegalArgumentException("it is neither a batch nor a dictionary");
@@ -164,16 +164,16 @@ final class IpcScanner {
   }
 
   private IpcInput describe(Schema schema) {
-    Shape shape;
+    FieldShape shape;
     try {
-      shape = Shapes.of(schema);
+      shape = FieldShapes.of(schema);
     } catch (IllegalArgumentException e) {
       throw ArrowInputException.refused(path, e);
     }
     part = "its dictionaries";
-    Map<Long, Shape> entries = new HashMap<>();
-    for (Shape dictionary : shape.dictionaries()) {
-      Shape other = entries.putIfAbsent(dictionary.encoding().getId(), dictionary.child());
+    Map<Long, FieldShape> entries = new HashMap<>();
+    for (FieldShape dictionary : shape.dictionaries()) {
+      FieldShape other = entries.putIfAbsent(dictionary.encoding().getId(), dictionary.child());
       if (other != null
           && !TypeText.of(other.field()).equals(TypeText.of(dictionary.child().field()))) {
         throw new IllegalArgumentException("columns of different types share one");
@@ -184,7 +184,7 @@ final class IpcScanner {
   }
 
   /** Puts a dictionary that lies within another's entries first; not every writer does. */
-  private void orderDictionaries(Map<Long, Shape> entries) {
+  private void orderDictionaries(Map<Long, FieldShape> entries) {
     Map<OptionalLong, Integer> inner = new HashMap<>();
     entries.forEach((id, shape) -> inner.put(OptionalLong.of(id), shape.dictionaries().size()));
     int start = 0;

@@ -13,7 +13,7 @@ import org.apache.commons.compress.utils.BoundedSeekableByteChannelInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An open input, and the framing of its messages. No length is believed beyond the file's end.
+ * An open input, and the framing of its messages. Every length is checked against the file's size.
  *
  * <pre>
  * | 0xFFFFFFFF (absent in old files) | metadata length | metadata | body |

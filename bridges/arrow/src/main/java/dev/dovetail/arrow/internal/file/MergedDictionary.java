@@ -1,17 +1,17 @@
 package dev.dovetail.arrow.internal.file;
 
 import dev.dovetail.arrow.internal.column.Column;
-import dev.dovetail.arrow.internal.column.Shape;
+import dev.dovetail.arrow.internal.column.FieldShape;
 import dev.dovetail.arrow.internal.column.ValueSet;
 import java.io.IOException;
 
 /** The distinct entries of many dictionaries of one column, copied into an arena. */
 final class MergedDictionary {
-  private final Shape shape;
+  private final FieldShape shape;
   private final Arena arena;
   private final ValueSet values = new ValueSet();
 
-  MergedDictionary(Shape shape, Arena arena) {
+  MergedDictionary(FieldShape shape, Arena arena) {
     this.shape = shape;
     this.arena = arena;
   }

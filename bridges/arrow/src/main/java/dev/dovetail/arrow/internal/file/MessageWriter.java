@@ -1,8 +1,8 @@
 package dev.dovetail.arrow.internal.file;
 
 import com.google.flatbuffers.FlatBufferBuilder;
+import dev.dovetail.arrow.internal.column.ArrayLayout;
 import dev.dovetail.arrow.internal.column.Column;
-import dev.dovetail.arrow.internal.column.Layout;
 import dev.dovetail.arrow.internal.column.Region;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -50,7 +50,7 @@ final class MessageWriter {
       buffers.add(buffer);
       bodyBytes += padded(buffer.size());
     }
-    if (column.shape().layout() != Layout.DICTIONARY) {
+    if (column.shape().layout() != ArrayLayout.DICTIONARY) {
       column.children().forEach(this::flatten);
     }
   }
@@ -71,8 +71,8 @@ final class MessageWriter {
     int layout = builder.endVector();
     long[] dataBuffers =
         arrays.stream()
-            .filter(array -> array.shape().layout() == Layout.VIEW)
-            .mapToLong(array -> array.buffers().size() - Layout.VIEW.buffers())
+            .filter(array -> array.shape().layout() == ArrayLayout.VIEW)
+            .mapToLong(array -> array.buffers().size() - ArrayLayout.VIEW.buffers())
             .toArray();
     int counts =
         dataBuffers.length == 0

@@ -7,9 +7,9 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.dovetail.arrow.internal.column.ArrayLayout;
 import dev.dovetail.arrow.internal.column.Column;
-import dev.dovetail.arrow.internal.column.Layout;
-import dev.dovetail.arrow.internal.column.Shape;
+import dev.dovetail.arrow.internal.column.FieldShape;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -37,8 +37,8 @@ import org.jspecify.annotations.Nullable;
 final class PartWriter implements Closeable {
   private final Path path;
   private final Schema schema;
-  private final Shape shape;
-  private final List<Shape> encoded;
+  private final FieldShape shape;
+  private final List<FieldShape> encoded;
   private final Map<Long, Column> ordered;
   private final Arena arena;
   private final FileChannel file;
@@ -51,7 +51,8 @@ final class PartWriter implements Closeable {
    *
    * @param ordered the entries of the ordered dictionaries, by id
    */
-  PartWriter(Path path, Schema schema, Shape shape, Map<Long, Column> ordered, PassMemory memory)
+  PartWriter(
+      Path path, Schema schema, FieldShape shape, Map<Long, Column> ordered, ShuffleMemory memory)
       throws IOException {
     this.path = path;
     this.schema = schema;
@@ -73,7 +74,7 @@ final class PartWriter implements Closeable {
       waiting =
           FileChannel.open(temporary, CREATE, READ, WRITE, TRUNCATE_EXISTING, DELETE_ON_CLOSE);
     }
-    for (Shape column : encoded) {
+    for (FieldShape column : encoded) {
       MergedDictionary dictionary = new MergedDictionary(column, arena);
       dictionaries.put(column.encoding().getId(), dictionary);
       Column entries = ordered.get(column.encoding().getId());
@@ -127,7 +128,7 @@ final class PartWriter implements Closeable {
   /** An outer dictionary adds entries to those within it, yet must be written after them. */
   private List<ArrowBlock> writeDictionaries() throws IOException {
     List<Map.Entry<Long, Column>> complete = new ArrayList<>();
-    for (Shape column : encoded) {
+    for (FieldShape column : encoded) {
       Column entries = dictionary(column).entries();
       translate(entries);
       complete.add(Map.entry(column.encoding().getId(), entries));
@@ -141,7 +142,7 @@ final class PartWriter implements Closeable {
   }
 
   private void translate(Column column) throws IOException {
-    if (column.shape().layout() == Layout.DICTIONARY) {
+    if (column.shape().layout() == ArrayLayout.DICTIONARY) {
       column.translateIndices(dictionary(column.shape()).add(column.child()));
     } else {
       for (Column child : column.children()) {
@@ -150,7 +151,7 @@ final class PartWriter implements Closeable {
     }
   }
 
-  private MergedDictionary dictionary(Shape column) {
+  private MergedDictionary dictionary(FieldShape column) {
     return Objects.requireNonNull(dictionaries.get(column.encoding().getId()));
   }
 }

@@ -1,6 +1,6 @@
 package dev.dovetail.arrow.internal.file;
 
-import dev.dovetail.arrow.internal.column.Shape;
+import dev.dovetail.arrow.internal.column.FieldShape;
 import dev.dovetail.arrow.internal.column.TypeText;
 import java.util.List;
 import java.util.Optional;
@@ -10,9 +10,9 @@ import org.apache.arrow.vector.types.pojo.ArrowType.ExtensionType;
 final class SchemaDifference {
   private SchemaDifference() {}
 
-  static Optional<String> between(Shape first, Shape other) {
-    List<String> expected = first.children().stream().map(Shape::path).toList();
-    List<String> found = other.children().stream().map(Shape::path).toList();
+  static Optional<String> between(FieldShape first, FieldShape other) {
+    List<String> expected = first.children().stream().map(FieldShape::path).toList();
+    List<String> found = other.children().stream().map(FieldShape::path).toList();
     if (!found.equals(expected)) {
       return Optional.of(names(expected, found));
     }
@@ -23,8 +23,8 @@ final class SchemaDifference {
         return difference(other.children().get(i), type, expectedType);
       }
     }
-    List<Shape> expectedArrays = first.flattened();
-    List<Shape> arrays = other.flattened();
+    List<FieldShape> expectedArrays = first.flattened();
+    List<FieldShape> arrays = other.flattened();
     for (int i = 0; i < arrays.size(); i++) {
       if (!traits(arrays.get(i)).equals(traits(expectedArrays.get(i)))) {
         return difference(arrays.get(i), traits(arrays.get(i)), traits(expectedArrays.get(i)));
@@ -45,13 +45,13 @@ final class SchemaDifference {
         + (extra.isEmpty() ? "" : "adds " + extra);
   }
 
-  private static String traits(Shape shape) {
+  private static String traits(FieldShape shape) {
     String extension = shape.field().getMetadata().get(ExtensionType.EXTENSION_METADATA_KEY_NAME);
     return (shape.field().isNullable() ? "nullable" : "non-nullable")
         + (extension == null ? "" : " " + extension);
   }
 
-  private static Optional<String> difference(Shape shape, String found, String expected) {
+  private static Optional<String> difference(FieldShape shape, String found, String expected) {
     return Optional.of("its column \"" + shape.path() + "\" is " + found + ", not " + expected);
   }
 }

@@ -4,7 +4,7 @@ import dev.dovetail.cli.internal.input.BadInput;
 import dev.dovetail.cli.internal.input.Units;
 import dev.dovetail.cli.internal.job.Job;
 import dev.dovetail.cli.internal.job.JobOptions;
-import dev.dovetail.cli.internal.job.Pass;
+import dev.dovetail.cli.internal.job.PassResult;
 import dev.dovetail.cli.internal.job.Plan;
 import dev.dovetail.engine.Engine;
 import java.io.IOException;
@@ -101,7 +101,7 @@ public final class ExchangeCommand implements Callable<Integer>, Job {
       throw new BadInput("give either MATRIX or --size, not both");
     }
     fromFile = MatrixFile.read(matrixFile);
-    shared.requireSpared(List.of(matrixFile));
+    shared.requireNotOverwritten(List.of(matrixFile));
     return OptionalInt.of(fromFile.ranks());
   }
 
@@ -125,7 +125,7 @@ public final class ExchangeCommand implements Callable<Integer>, Job {
   }
 
   @Override
-  public Pass pass(Plan plan, Engine engine, DoubleConsumer progress, boolean last)
+  public PassResult pass(Plan plan, Engine engine, DoubleConsumer progress, boolean last)
       throws InterruptedException {
     Exchanger exchanger =
         new Exchanger(
@@ -135,8 +135,7 @@ public final class ExchangeCommand implements Callable<Integer>, Job {
             .filter(delay -> delay.rank() == engine.rank())
             .mapToLong(delay -> delay.time().toNanos())
             .sum();
-    // Code that has never met a clear would be compiled anew after the first, in the measured
-    // calls.
+    // Clear during warm-up too: the first clear makes the JIT compile the hot code again.
     for (int done = 0, lap; done < warmup; done += lap) {
       lap = Math.min(warmup - done, Math.max(done, FIRST_LAP_CALLS));
       repeat(exchanger, lap, 0);
@@ -144,7 +143,7 @@ public final class ExchangeCommand implements Callable<Integer>, Job {
     }
     long start = System.nanoTime();
     repeat(exchanger, calls, delayNanos);
-    return new Pass(0, 0, (System.nanoTime() - start) / 1e9);
+    return new PassResult(0, 0, (System.nanoTime() - start) / 1e9);
   }
 
   private static void repeat(Exchanger exchanger, int times, long delayNanos)

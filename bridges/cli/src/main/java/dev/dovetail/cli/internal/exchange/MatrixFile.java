@@ -1,7 +1,7 @@
 package dev.dovetail.cli.internal.exchange;
 
 import dev.dovetail.cli.internal.input.BadInput;
-import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.cli.internal.input.TextFile;
 import dev.dovetail.cli.internal.input.Units;
 import java.math.BigDecimal;
@@ -30,7 +30,7 @@ final class MatrixFile {
 
   private final Path file;
 
-  private record Row(int line, List<String> cells) {}
+  private record MatrixRow(int line, List<String> cells) {}
 
   private MatrixFile(Path file) {
     this.file = file;
@@ -42,11 +42,11 @@ final class MatrixFile {
   }
 
   private Matrix parse(List<String> raw) {
-    List<String> lines = raw.stream().map(MatrixFile::tidy).toList();
+    List<String> lines = raw.stream().map(MatrixFile::normalize).toList();
     // A comma may also group digits, and a title may hold anything: the shape decides.
-    List<Row> likeliest = null;
+    List<MatrixRow> likeliest = null;
     for (char separator : (SEPARATORS + " ").toCharArray()) {
-      List<Row> rows = rows(lines, separator);
+      List<MatrixRow> rows = rows(lines, separator);
       if (isSquare(rows)) {
         return matrix(rows);
       }
@@ -57,7 +57,7 @@ final class MatrixFile {
     return matrix(likeliest == null ? List.of() : likeliest);
   }
 
-  private static String tidy(String line) {
+  private static String normalize(String line) {
     int comment = line.startsWith("```") ? 0 : commentStart(line);
     return Normalizer.normalize(
             comment < 0 ? line : line.substring(0, comment), Normalizer.Form.NFKC)
@@ -69,8 +69,8 @@ final class MatrixFile {
     return SPREADSHEET_ERROR.matcher(line).find() ? -1 : line.indexOf('#');
   }
 
-  private static List<Row> rows(List<String> lines, char separator) {
-    List<Row> rows = new ArrayList<>();
+  private static List<MatrixRow> rows(List<String> lines, char separator) {
+    List<MatrixRow> rows = new ArrayList<>();
     for (int index = 0; index < lines.size(); index++) {
       List<String> cells = cells(lines.get(index), separator);
       while (!cells.isEmpty() && cells.get(cells.size() - 1).isEmpty()) {
@@ -78,7 +78,7 @@ final class MatrixFile {
       }
       boolean heading = rows.isEmpty() && cells.stream().noneMatch(MatrixFile::startsAsNumber);
       if (!cells.isEmpty() && !heading) {
-        rows.add(new Row(index + 1, cells));
+        rows.add(new MatrixRow(index + 1, cells));
       }
     }
     // A title may hold a number, such as a year.
@@ -91,7 +91,7 @@ final class MatrixFile {
     return rows;
   }
 
-  private static boolean isTitle(Row row, Row last) {
+  private static boolean isTitle(MatrixRow row, MatrixRow last) {
     String first = row.cells().get(0);
     boolean dataWithABadCell =
         row.cells().size() == last.cells().size()
@@ -99,7 +99,7 @@ final class MatrixFile {
     return !first.isEmpty() && !startsAsNumber(first) && !hasLabel(last) && !dataWithABadCell;
   }
 
-  private static boolean hasLabel(Row row) {
+  private static boolean hasLabel(MatrixRow row) {
     return row.cells().size() > 1 && !startsAsNumber(row.cells().get(0));
   }
 
@@ -133,28 +133,28 @@ final class MatrixFile {
     return STARTS_AS_NUMBER.matcher(cell).matches();
   }
 
-  private static boolean isSquare(List<Row> rows) {
+  private static boolean isSquare(List<MatrixRow> rows) {
     // "1,024" alone on a line is one number, but "100 200" is more likely half of a matrix.
     return !rows.isEmpty()
         && rows.stream().allMatch(row -> row.cells().size() == rows.size())
         && (rows.size() > 1 || !rows.get(0).cells().get(0).matches(".*[0-9] [0-9].*"));
   }
 
-  private static long numbers(List<Row> rows) {
+  private static long numbers(List<MatrixRow> rows) {
     return rows.stream()
         .flatMap(row -> row.cells().stream())
         .filter(MatrixFile::startsAsNumber)
         .count();
   }
 
-  private Matrix matrix(List<Row> rows) {
+  private Matrix matrix(List<MatrixRow> rows) {
     if (rows.isEmpty()) {
       throw new BadInput(file + " has no byte counts: a matrix is N lines of N numbers");
     }
     int width = rows.get(0).cells().size();
     long[][] cells = new long[rows.size()][];
     for (int sender = 0; sender < cells.length; sender++) {
-      Row row = rows.get(sender);
+      MatrixRow row = rows.get(sender);
       cells[sender] = row.cells().stream().mapToLong(cell -> bytes(row, cell)).toArray();
       if (cells[sender].length != width) {
         throw at(
@@ -171,7 +171,7 @@ final class MatrixFile {
     return new Matrix(cells);
   }
 
-  private long bytes(Row row, String cell) {
+  private long bytes(MatrixRow row, String cell) {
     if (cell.isEmpty()) {
       throw at(row, "a cell is empty; write 0 where nothing is sent");
     }
@@ -192,13 +192,13 @@ final class MatrixFile {
     } catch (ArithmeticException e) {
       throw at(row, "\"" + cell + "\" is not a whole number of bytes below 8EiB");
     } catch (IllegalArgumentException e) {
-      throw at(row, Complaints.describe(e));
+      throw at(row, ErrorText.describe(e));
     }
     String shown = cell.length() > 40 ? cell.substring(0, 40) + "..." : cell;
     throw at(row, "\"" + shown + "\" is not a byte count like 0, 4096 or 64KiB");
   }
 
-  private BadInput at(Row row, String complaint) {
-    return new BadInput(file + ", line " + row.line() + ": " + complaint);
+  private BadInput at(MatrixRow row, String problem) {
+    return new BadInput(file + ", line " + row.line() + ": " + problem);
   }
 }

@@ -33,7 +33,7 @@ public final class TextFile {
     try (InputStream in = Files.newInputStream(file)) {
       bytes = in.readNBytes(LIMIT_BYTES + 1);
     } catch (IOException e) {
-      throw new BadInput("cannot read " + Complaints.describe(e), e);
+      throw new BadInput("cannot read " + ErrorText.describe(e), e);
     }
     if (bytes.length > LIMIT_BYTES) {
       throw new BadInput(file + " is larger than the limit of " + Units.size(LIMIT_BYTES));

@@ -30,7 +30,7 @@ public final class Units {
     try {
       return parser.apply(text);
     } catch (IllegalArgumentException e) {
-      throw new TypeConversionException(Complaints.describe(e));
+      throw new TypeConversionException(ErrorText.describe(e));
     }
   }
 

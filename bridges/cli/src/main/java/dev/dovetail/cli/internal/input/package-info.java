@@ -1,6 +1,6 @@
 /**
- * What the user hands the command: sizes, durations, small text files, and the refusal of bad ones.
- * Nothing here keeps state, so any thread may call it.
+ * Parses the user's input: sizes, durations and small text files, with errors for bad ones. Nothing
+ * here keeps state, so any thread may call it.
  */
 @NullMarked
 package dev.dovetail.cli.internal.input;

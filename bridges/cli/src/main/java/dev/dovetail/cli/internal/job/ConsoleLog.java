@@ -7,7 +7,7 @@ import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 
-/** Keeps from stderr the library's log records that the command's own output replaces. */
+/** Hides the library's log records that the command's own output replaces. */
 final class ConsoleLog {
   private static final String LIBRARY = "dev.dovetail.";
   private static final String LIFECYCLE = "dev.dovetail.engine.lifecycle";

@@ -1,7 +1,7 @@
 package dev.dovetail.cli.internal.job;
 
 import dev.dovetail.cli.internal.input.BadInput;
-import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.cli.internal.input.Units;
 import dev.dovetail.engine.Options;
 import java.util.HashMap;
@@ -13,7 +13,7 @@ final class EngineSettings {
   private static final long MIB = 1 << 20;
   private static final long SMALLEST_DEFAULT_BUDGET = 64 * MIB;
   private static final int CHUNKS_IN_BUDGET = 16;
-  private static final Set<String> SETTLED =
+  private static final Set<String> RESOLVED =
       Set.of(
           "DOVETAIL_MEMORY_LIMIT",
           "DOVETAIL_MAX_CHUNK_SIZE",
@@ -54,14 +54,16 @@ final class EngineSettings {
       }
       return options.build();
     } catch (IllegalArgumentException e) {
-      throw new BadInput(Complaints.describe(e), e);
+      throw new BadInput(ErrorText.describe(e), e);
     }
   }
 
-  /** The engine lets variables override its options, so those that {@link #of} weighed must go. */
-  static Map<String, String> withoutSettled(Map<String, String> environment) {
+  /**
+   * The engine lets variables override its options, so those that {@link #of} applied are removed.
+   */
+  static Map<String, String> withoutResolved(Map<String, String> environment) {
     Map<String, String> rest = new HashMap<>(environment);
-    rest.keySet().removeAll(SETTLED);
+    rest.keySet().removeAll(RESOLVED);
     return rest;
   }
 

@@ -43,7 +43,7 @@ public interface Job {
    * @param progress told, from any thread, how much of the pass is done, from 0 to 1
    * @param last whether this is the pass whose output is kept
    */
-  Pass pass(Plan plan, Engine engine, DoubleConsumer progress, boolean last)
+  PassResult pass(Plan plan, Engine engine, DoubleConsumer progress, boolean last)
       throws IOException, InterruptedException;
 
   /** Publishes the output, once, after every rank has finished its last pass. */

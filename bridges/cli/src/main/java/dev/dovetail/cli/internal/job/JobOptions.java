@@ -100,7 +100,7 @@ public final class JobOptions {
   @Nullable Path json;
 
   /** Refuses a run document that would replace one of the job's inputs. */
-  public void requireSpared(List<Path> inputs) throws IOException {
+  public void requireNotOverwritten(List<Path> inputs) throws IOException {
     if (json == null || !Files.exists(json)) {
       return;
     }
@@ -121,6 +121,6 @@ public final class JobOptions {
     Membership membership = Membership.toJoin(System.getenv(), ranks, inProcess);
     return membership != null
         ? new JoinedRank(job, this, membership).run()
-        : new Launcher(job, this).run();
+        : new LocalLauncher(job, this).run();
   }
 }

@@ -2,8 +2,8 @@ package dev.dovetail.cli.internal.job;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.dovetail.cli.internal.launch.Interruption;
 import dev.dovetail.cli.internal.launch.Launch;
+import dev.dovetail.cli.internal.launch.ShutdownSignal;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Options;
 import dev.dovetail.profile.RankReport;
@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
  * One rank of a job that {@code run}, {@code profile} or a job manager started. Rank 0 does what a
  * launcher would: it begins and commits the output, and gathers and prints the reports.
  */
-final class JoinedRank implements RankRun.Agreement {
+final class JoinedRank implements RankRun.PassHooks {
   private final Job job;
   private final JobOptions given;
   private final Membership place;
   private Plan plan;
-  private @Nullable Outcome gathered;
+  private @Nullable RunOutcome gathered;
 
   JoinedRank(Job job, JobOptions given, Membership place) throws IOException, InterruptedException {
     this.job = job;
@@ -36,22 +36,22 @@ final class JoinedRank implements RankRun.Agreement {
 
   int run() throws IOException, InterruptedException {
     Preflight.check(given, place.ranks(), place.rank() == 0);
-    Survivors survivors = given.json == null ? null : new Survivors(given.json, place);
+    FailedRunWriter failedRun = given.json == null ? null : new FailedRunWriter(given.json, place);
     Map<String, String> environment = new HashMap<>(System.getenv());
     if (given.rendezvous != null) {
       environment.put("DOVETAIL_RENDEZVOUS", given.rendezvous);
     }
     Options options = EngineSettings.of(job, plan, given, environment, place.ranksOnHost());
-    try (Interruption interruption = Interruption.watch();
+    try (ShutdownSignal signal = ShutdownSignal.watch();
         RankRun run = new RankRun(job, given, place, options, environment)) {
-      interruption.then(() -> run.stop("interrupted by a signal"));
+      signal.then(() -> run.stop("interrupted by a signal"));
       RankResult result = run.execute(this);
-      Outcome outcome =
+      RunOutcome outcome =
           result.failure() == null && gathered != null
               ? succeeded(gathered)
-              : failed(result, survivors);
+              : failed(result, failedRun);
       if (!outcome.badInput()) {
-        interruption.sleep(given.linger);
+        signal.sleep(given.linger);
       }
       return outcome.status();
     }
@@ -75,15 +75,15 @@ final class JoinedRank implements RankRun.Agreement {
         reports.add(RankReport.fromBytes(bytes));
       }
     }
-    gathered = new Outcome(reports, null, false);
+    gathered = new RunOutcome(reports, null, false);
   }
 
-  private Outcome succeeded(Outcome outcome) throws IOException {
+  private RunOutcome succeeded(RunOutcome outcome) throws IOException {
     if (place.rank() != 0) {
       return outcome;
     }
     try {
-      Outcome committed = outcome.committed(job, plan);
+      RunOutcome committed = outcome.committed(job, plan);
       committed.publish(given);
       return committed;
     } finally {
@@ -91,13 +91,13 @@ final class JoinedRank implements RankRun.Agreement {
     }
   }
 
-  private Outcome failed(RankResult result, @Nullable Survivors survivors)
+  private RunOutcome failed(RankResult result, @Nullable FailedRunWriter failedRun)
       throws IOException, InterruptedException {
-    Outcome outcome = new Outcome(List.of(), result.failure(), result.badInput());
+    RunOutcome outcome = new RunOutcome(List.of(), result.failure(), result.badInput());
     outcome.print(given);
     try {
-      if (survivors != null) {
-        survivors.record(plan.id(), result);
+      if (failedRun != null) {
+        failedRun.record(plan.id(), result);
       }
     } finally {
       job.cleanUp(plan);

@@ -2,7 +2,7 @@ package dev.dovetail.cli.internal.job;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.dovetail.cli.internal.launch.Interruption;
+import dev.dovetail.cli.internal.launch.ShutdownSignal;
 import dev.dovetail.engine.Options;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -33,7 +33,7 @@ final class LaunchedRank {
   static final String RELEASE = "release";
   static final String PLAN_FILE = "plan";
 
-  private static final Duration BEAT = Duration.ofMillis(200);
+  private static final Duration HEARTBEAT_INTERVAL = Duration.ofMillis(200);
 
   private final Job job;
   private final JobOptions given;
@@ -56,11 +56,11 @@ final class LaunchedRank {
             place.ranks(),
             Files.readString(folder.resolve(PLAN_FILE)));
     Options options = EngineSettings.of(job, plan, given, environment, place.ranks());
-    try (Interruption interruption = Interruption.watch()) {
+    try (ShutdownSignal signal = ShutdownSignal.watch()) {
       try (RankRun run = new RankRun(job, given, place, options, environment)) {
-        daemon("dovetail-orders", () -> obey(run));
-        daemon("dovetail-heartbeat", () -> beat(run));
-        interruption.then(() -> run.stop("interrupted by a signal"));
+        daemon("dovetail-orders", () -> readCommands(run));
+        daemon("dovetail-heartbeat", () -> sendHeartbeats(run));
+        signal.then(() -> run.stop("interrupted by a signal"));
         RankResult result = run.execute(engine -> plan);
         if (!orphaned) {
           result.write(RankResult.file(folder, place.rank()));
@@ -76,12 +76,12 @@ final class LaunchedRank {
     return ExitCode.OK;
   }
 
-  private void obey(RankRun run) {
-    BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, US_ASCII));
+  private void readCommands(RankRun run) {
+    BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, US_ASCII));
     try {
-      for (String order; (order = orders.readLine()) != null; ) {
+      for (String command; (command = commands.readLine()) != null; ) {
         run.stop("the run was stopped");
-        if (order.equals(RELEASE)) {
+        if (command.equals(RELEASE)) {
           mayEnd.countDown();
           return;
         }
@@ -94,11 +94,11 @@ final class LaunchedRank {
     mayEnd.countDown();
   }
 
-  private static void beat(RankRun run) {
+  private static void sendHeartbeats(RankRun run) {
     try {
       while (true) {
         System.out.println(PROGRESS + run.progress());
-        Thread.sleep(BEAT.toMillis());
+        Thread.sleep(HEARTBEAT_INTERVAL.toMillis());
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -1,7 +1,7 @@
 package dev.dovetail.cli.internal.job;
 
 import dev.dovetail.cli.internal.input.BadInput;
-import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.engine.internal.config.Launcher;
 import dev.dovetail.engine.internal.config.Placement;
 import dev.dovetail.engine.internal.config.Variables;
@@ -9,14 +9,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A process's place in a job.
+ * A process's rank in a job.
  *
  * @param ranksOnHost how many of the ranks share this host's memory
  */
 record Membership(int rank, int ranks, int ranksOnHost) {
   /**
-   * Returns the place that someone else gave this process, or null if it should start its own
-   * ranks. A lone task of a job manager does that, and so does one whose options ask for it.
+   * Returns the rank that a launcher gave this process, or null if it should start its own ranks. A
+   * lone task of a job manager does that, and so does one whose options ask for it.
    */
   static @Nullable Membership toJoin(
       Map<String, String> environment, @Nullable Integer askedRanks, boolean inProcess) {
@@ -42,7 +42,7 @@ record Membership(int rank, int ranks, int ranksOnHost) {
     try {
       return Placement.of(new Variables(environment)).orElse(null);
     } catch (IllegalArgumentException e) {
-      throw new BadInput(Complaints.describe(e), e);
+      throw new BadInput(ErrorText.describe(e), e);
     }
   }
 }

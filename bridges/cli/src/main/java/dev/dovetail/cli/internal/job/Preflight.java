@@ -1,7 +1,7 @@
 package dev.dovetail.cli.internal.job;
 
 import dev.dovetail.cli.internal.input.BadInput;
-import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.cli.internal.launch.Folders;
 import dev.dovetail.prometheus.Pushgateway;
 import java.io.IOException;
@@ -40,7 +40,7 @@ final class Preflight {
       try {
         var unused = Pushgateway.to(options.pushgateway, RankMetrics.PUSH_JOB);
       } catch (IllegalArgumentException e) {
-        throw new BadInput("--pushgateway: " + Complaints.describe(e), e);
+        throw new BadInput("--pushgateway: " + ErrorText.describe(e), e);
       }
     }
     if (options.spillDirectory != null) {

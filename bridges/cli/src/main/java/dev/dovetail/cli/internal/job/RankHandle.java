@@ -3,7 +3,7 @@ package dev.dovetail.cli.internal.job;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** The launcher's hold on one rank, be it a process or a thread. Only its main thread calls it. */
+/** The launcher's handle on one rank, a process or a thread. Only its main thread calls it. */
 interface RankHandle {
   /** Returns how the rank ended, or null while it works. A dead rank's result has no report. */
   @Nullable RankResult result();
@@ -11,13 +11,13 @@ interface RankHandle {
   /** Returns how far it is, from 0 to {@link RankRun#COMPLETE}. */
   long progress();
 
-  /** Returns whether it showed life since the last call, or is not expected to yet. */
-  boolean showedLife();
+  /** Returns whether it sent a heartbeat since the last call, or is not expected to yet. */
+  boolean pollHeartbeat();
 
   /** Asks it to give up and report. */
   void stop();
 
-  /** Ends it without its help, where that can be done. */
+  /** Ends it forcibly, where that can be done. */
   void kill();
 
   /** Lets it close its engine and end. */

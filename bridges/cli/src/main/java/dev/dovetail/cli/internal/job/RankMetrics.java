@@ -1,7 +1,7 @@
 package dev.dovetail.cli.internal.job;
 
 import dev.dovetail.cli.internal.input.BadInput;
-import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.page.RunPage;
@@ -37,7 +37,7 @@ final class RankMetrics implements AutoCloseable {
       endpoint =
           (options.metricsHost == null ? builder : builder.host(options.metricsHost)).start();
     } catch (UncheckedIOException | IllegalArgumentException e) {
-      throw new BadInput(Complaints.describe(e), e);
+      throw new BadInput(ErrorText.describe(e), e);
     }
   }
 

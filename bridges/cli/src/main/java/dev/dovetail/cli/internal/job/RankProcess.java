@@ -2,7 +2,7 @@ package dev.dovetail.cli.internal.job;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.cli.internal.launch.Launch;
 import dev.dovetail.cli.internal.launch.Programs;
 import dev.dovetail.profile.Failure;
@@ -24,7 +24,7 @@ final class RankProcess implements RankHandle {
   private final int rank;
   private final Process process;
   private final Path resultFile;
-  private final AtomicBoolean spoke = new AtomicBoolean();
+  private final AtomicBoolean heartbeat = new AtomicBoolean();
   private volatile long progress;
   private volatile @Nullable RankResult result;
 
@@ -70,13 +70,13 @@ final class RankProcess implements RankHandle {
   }
 
   @Override
-  public boolean showedLife() {
-    return spoke.getAndSet(false);
+  public boolean pollHeartbeat() {
+    return heartbeat.getAndSet(false);
   }
 
   @Override
   public void stop() {
-    tell(LaunchedRank.STOP);
+    send(LaunchedRank.STOP);
   }
 
   @Override
@@ -86,7 +86,7 @@ final class RankProcess implements RankHandle {
 
   @Override
   public void release() {
-    tell(LaunchedRank.RELEASE);
+    send(LaunchedRank.RELEASE);
   }
 
   @Override
@@ -94,9 +94,9 @@ final class RankProcess implements RankHandle {
     return process.waitFor(limit.toNanos(), TimeUnit.NANOSECONDS);
   }
 
-  private void tell(String order) {
+  private void send(String command) {
     try {
-      process.getOutputStream().write((order + "\n").getBytes(US_ASCII));
+      process.getOutputStream().write((command + "\n").getBytes(US_ASCII));
       process.getOutputStream().flush();
     } catch (IOException ignored) {
       // It has ended, which the listener reports.
@@ -106,7 +106,7 @@ final class RankProcess implements RankHandle {
   private void listen(Runnable onResult) {
     try (BufferedReader lines = process.inputReader()) {
       for (String line; (line = lines.readLine()) != null; ) {
-        spoke.set(true);
+        heartbeat.set(true);
         if (line.endsWith(LaunchedRank.DONE)) {
           result = RankResult.read(resultFile);
           onResult.run();
@@ -117,11 +117,11 @@ final class RankProcess implements RankHandle {
         }
       }
       if (result == null) {
-        result = lost(Programs.ending(process.onExit().join().exitValue()));
+        result = lost(Programs.describeExit(process.onExit().join().exitValue()));
       }
     } catch (IOException | RuntimeException e) {
       if (result == null) {
-        result = lost("left no readable result: " + Complaints.describe(e));
+        result = lost("left no readable result: " + ErrorText.describe(e));
       }
     }
     onResult.run();

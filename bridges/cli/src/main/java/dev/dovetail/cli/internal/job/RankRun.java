@@ -1,7 +1,7 @@
 package dev.dovetail.cli.internal.job;
 
 import dev.dovetail.cli.internal.input.BadInput;
-import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.engine.DovetailException;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Options;
@@ -18,8 +18,8 @@ import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The life of one rank: its engine, its passes and its result. One thread calls {@link #execute}
- * and later {@link #close}; any thread may call {@link #stop} and {@link #progress}.
+ * Runs one rank: its engine, its passes and its result. One thread calls {@link #execute} and later
+ * {@link #close}; any thread may call {@link #stop} and {@link #progress}.
  */
 final class RankRun implements AutoCloseable {
   /** The value of {@link #progress} when all passes are done. */
@@ -38,7 +38,7 @@ final class RankRun implements AutoCloseable {
   private @Nullable RankReport report;
 
   /** What ranks do together around their passes. With a launcher, that is nothing. */
-  interface Agreement {
+  interface PassHooks {
     Plan before(Engine engine) throws IOException, InterruptedException;
 
     default void after(Engine engine, RankReport report) throws IOException, InterruptedException {}
@@ -59,12 +59,12 @@ final class RankRun implements AutoCloseable {
   }
 
   /** Does the job. Whatever goes wrong is in the result, and the other ranks have been told. */
-  RankResult execute(Agreement agreement) {
+  RankResult execute(PassHooks hooks) {
     RankResult result;
     try {
       try {
         becomeStoppable();
-        result = new RankResult(work(agreement), null, false);
+        result = new RankResult(work(hooks), null, false);
       } finally {
         becomeUnstoppable();
       }
@@ -112,17 +112,17 @@ final class RankRun implements AutoCloseable {
     }
   }
 
-  private RankReport work(Agreement agreement) throws IOException, InterruptedException {
+  private RankReport work(PassHooks hooks) throws IOException, InterruptedException {
     metrics.bind();
     Engine started = startEngine();
     engine = started;
     metrics.attach(started);
-    Plan plan = agreement.before(started);
+    Plan plan = hooks.before(started);
     // Ranks come up at different times, which is no part of the job's window. They also leave the
-    // first gathering far apart, since it loads classes, and that would count as lateness.
+    // first gather far apart, since it loads classes, and that would count as lateness.
     started.context().gatherStatistics(false).await();
     started.context().gatherStatistics(true).await();
-    Pass pass = pass(plan, started, 0);
+    PassResult pass = pass(plan, started, 0);
     for (int resets = 1; resets <= given.resets; resets++) {
       started.reset();
       pass = pass(plan, started, resets);
@@ -130,24 +130,24 @@ final class RankRun implements AutoCloseable {
     started.audit().requireOneStatistics();
     RankReport done =
         started.report().withSeconds(pass.seconds()).withRows(pass.rowsIn(), pass.rowsOut());
-    agreement.after(started, done);
+    hooks.after(started, done);
     return done;
   }
 
   private Engine startEngine() throws IOException, InterruptedException {
     try {
       return Engine.builder()
-          .fromEnvironment(EngineSettings.withoutSettled(environment))
+          .fromEnvironment(EngineSettings.withoutResolved(environment))
           .rank(place.rank(), place.ranks())
           .options(options)
           .statistics(Statistics.create())
           .start();
     } catch (IllegalArgumentException e) {
-      throw new BadInput(Complaints.describe(e), e);
+      throw new BadInput(ErrorText.describe(e), e);
     }
   }
 
-  private Pass pass(Plan plan, Engine started, int number)
+  private PassResult pass(Plan plan, Engine started, int number)
       throws IOException, InterruptedException {
     double span = (double) COMPLETE / (given.resets + 1);
     DoubleConsumer sink = done -> progress.lazySet((long) (span * (number + Math.min(1, done))));
@@ -167,7 +167,7 @@ final class RankRun implements AutoCloseable {
   }
 
   private RankResult failed(Throwable problem) {
-    Complaints.traceIfAsked(problem);
+    ErrorText.traceIfAsked(problem);
     Engine started = engine;
     Failure failure = blame(problem, started == null ? null : started.failure().orElse(null));
     if (started != null && started.failure().isEmpty() && !(problem instanceof DovetailException)) {
@@ -179,7 +179,7 @@ final class RankRun implements AutoCloseable {
 
   private synchronized Failure blame(Throwable problem, @Nullable Failure ofEngine) {
     if (BadInput.matches(problem)) {
-      return Failure.of(Failure.Kind.ABORTED, place.rank(), Complaints.describe(problem));
+      return Failure.of(Failure.Kind.ABORTED, place.rank(), ErrorText.describe(problem));
     }
     if (ofEngine != null) {
       return ofEngine;
@@ -188,10 +188,10 @@ final class RankRun implements AutoCloseable {
       return operation.failure();
     }
     if (engine == null && problem instanceof IOException && stopReason == null) {
-      // The text names the ranks that did not come, or the address; this rank may be a victim.
-      return new Failure(Failure.Kind.PEER_LOST, OptionalInt.empty(), Complaints.describe(problem));
+      // The text names the ranks that did not come, or the address; this rank may not be at fault.
+      return new Failure(Failure.Kind.PEER_LOST, OptionalInt.empty(), ErrorText.describe(problem));
     }
-    String cause = stopReason != null ? stopReason : Complaints.describe(problem);
+    String cause = stopReason != null ? stopReason : ErrorText.describe(problem);
     return Failure.of(Failure.Kind.ABORTED, place.rank(), "rank " + place.rank() + ": " + cause);
   }
 }

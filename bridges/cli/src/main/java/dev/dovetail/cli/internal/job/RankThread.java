@@ -1,6 +1,6 @@
 package dev.dovetail.cli.internal.job;
 
-import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.ErrorText;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -16,7 +16,7 @@ final class RankThread implements RankHandle {
 
   RankThread(int rank, RankRun run, Plan plan, Runnable onResult, PrintWriter err) {
     this.run = run;
-    thread = new Thread(() -> live(plan, onResult, err), "dovetail-rank-" + rank);
+    thread = new Thread(() -> runUntilReleased(plan, onResult, err), "dovetail-rank-" + rank);
     thread.setDaemon(true);
     thread.start();
   }
@@ -32,7 +32,7 @@ final class RankThread implements RankHandle {
   }
 
   @Override
-  public boolean showedLife() {
+  public boolean pollHeartbeat() {
     return thread.isAlive();
   }
 
@@ -57,13 +57,13 @@ final class RankThread implements RankHandle {
     return !thread.isAlive();
   }
 
-  private void live(Plan plan, Runnable onResult, PrintWriter err) {
+  private void runUntilReleased(Plan plan, Runnable onResult, PrintWriter err) {
     try (run) {
       result = run.execute(engine -> plan);
       onResult.run();
       released.acquireUninterruptibly();
     } catch (IOException e) {
-      Complaints.print(err, Complaints.describe(e));
+      ErrorText.print(err, ErrorText.describe(e));
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.dovetail.cli.internal.launch;
 
 import dev.dovetail.cli.internal.input.BadInput;
-import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.ErrorText;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -20,7 +20,7 @@ public final class Folders {
         Files.createDirectories(folder);
       }
     } catch (IOException e) {
-      throw new BadInput(option + ": cannot make the folder: " + Complaints.describe(e), e);
+      throw new BadInput(option + ": cannot make the folder: " + ErrorText.describe(e), e);
     }
     if (!Files.isWritable(folder)) {
       throw new BadInput(option + ": no permission to write in " + folder);

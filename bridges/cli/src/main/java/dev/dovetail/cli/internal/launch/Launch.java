@@ -2,7 +2,7 @@ package dev.dovetail.cli.internal.launch;
 
 import dev.dovetail.buffer.internal.Memory;
 import dev.dovetail.cli.internal.input.BadInput;
-import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.rendezvous.Rendezvous;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +14,7 @@ import java.util.HexFormat;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One new job: its id, its secret token, where its ranks meet, and a folder only we can read. */
+/** One new job: its id, its secret token, its rendezvous, and a folder only we can read. */
 public final class Launch implements AutoCloseable {
   /** The most ranks that one command starts on one machine. */
   public static final int MOST_RANKS = 256;
@@ -47,7 +47,7 @@ public final class Launch implements AutoCloseable {
     return asked.isBlank() ? "" : checked(asked);
   }
 
-  /** Refuses a rank count that is a slip of the finger rather than a job for one machine. */
+  /** Refuses a rank count that is too high for one machine, and probably a typo. */
   public static void requireLocal(int ranks) {
     if (ranks > MOST_RANKS) {
       throw new BadInput(
@@ -97,7 +97,7 @@ public final class Launch implements AutoCloseable {
    * Removes the spill files and rendezvous entries of ranks that were killed before they could.
    * Call it after a failure, once the ranks have ended.
    */
-  public void sweep(int ranks, Path spillFolder) {
+  public void cleanUp(int ranks, Path spillFolder) {
     Memory.sweep(spillFolder);
     Rendezvous place = Rendezvous.of(rendezvous);
     for (int rank = 0; rank < ranks; rank++) {
@@ -122,7 +122,7 @@ public final class Launch implements AutoCloseable {
     try {
       var unused = Rendezvous.of(rendezvous);
     } catch (IllegalArgumentException e) {
-      throw new BadInput("--rendezvous: " + Complaints.describe(e), e);
+      throw new BadInput("--rendezvous: " + ErrorText.describe(e), e);
     }
     if (rendezvous.contains(":/")) {
       return rendezvous;

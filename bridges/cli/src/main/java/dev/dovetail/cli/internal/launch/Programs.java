@@ -38,8 +38,8 @@ public final class Programs {
     return whole;
   }
 
-  /** Puts an exit status in words that follow the process's name. */
-  public static String ending(int status) {
+  /** Describes an exit status, as text to follow the process's name. */
+  public static String describeExit(int status) {
     return status > SIGNAL_STATUS && status <= SIGNAL_STATUS + LAST_SIGNAL
         ? "was ended by signal " + (status - SIGNAL_STATUS)
         : "exited with status " + status;

@@ -34,7 +34,7 @@ public final class Watchdog implements AutoCloseable {
       rm -rf -- "$1"
       """;
 
-  private final OutputStream orders;
+  private final OutputStream pipe;
   private final Set<Long> targets = new LinkedHashSet<>();
 
   Watchdog(Path privateFolder) throws IOException {
@@ -46,7 +46,7 @@ public final class Watchdog implements AutoCloseable {
             .redirectOutput(Redirect.DISCARD)
             .redirectError(Redirect.DISCARD);
     shell.environment().keySet().retainAll(Set.of("PATH"));
-    orders = shell.start().getOutputStream();
+    pipe = shell.start().getOutputStream();
   }
 
   /** Adds a process id, or the negated id of a process group. */
@@ -61,14 +61,14 @@ public final class Watchdog implements AutoCloseable {
     sendTargets();
   }
 
-  /** Lets the watchdog go. If targets are left, it ends them first. */
+  /** Stops the watchdog. If targets are left, it ends them first. */
   @Override
   public synchronized void close() {
     if (targets.isEmpty()) {
       send("dismissed");
     }
     try {
-      orders.close();
+      pipe.close();
     } catch (IOException ignored) {
       // The watchdog has gone already.
     }
@@ -80,8 +80,8 @@ public final class Watchdog implements AutoCloseable {
 
   private void send(String line) {
     try {
-      orders.write((line + "\n").getBytes(US_ASCII));
-      orders.flush();
+      pipe.write((line + "\n").getBytes(US_ASCII));
+      pipe.flush();
     } catch (IOException ignored) {
       // Someone ended the watchdog, which is no reason to fail the job.
     }

@@ -1,11 +1,11 @@
 package dev.dovetail.cli.internal.program;
 
 import dev.dovetail.cli.internal.input.BadInput;
-import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.cli.internal.input.TextFile;
 import dev.dovetail.cli.internal.input.Units;
-import dev.dovetail.cli.internal.launch.Interruption;
 import dev.dovetail.cli.internal.launch.Launch;
+import dev.dovetail.cli.internal.launch.ShutdownSignal;
 import dev.dovetail.profile.Failure;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -109,14 +109,14 @@ public final class ProfileCommand implements Callable<Integer> {
     // Refused later, a bad one would leave a folder that blocks the next try.
     rendezvous = Launch.chosen(rendezvous);
     ProfileFolder folder = new ProfileFolder(out, (long) inputs.size() * repeat, ranks);
-    boolean allWell = true;
-    try (Interruption interruption = Interruption.watch()) {
+    boolean succeeded = true;
+    try (ShutdownSignal signal = ShutdownSignal.watch()) {
       for (String input : inputs) {
-        for (int time = 0; time < repeat && !interruption.happened(); time++) {
+        for (int time = 0; time < repeat && !signal.happened(); time++) {
           try {
-            allWell &= profile(input, folder, interruption);
+            succeeded &= profile(input, folder, signal);
           } finally {
-            allWell &= cleanUp();
+            succeeded &= cleanUp();
           }
         }
       }
@@ -124,7 +124,7 @@ public final class ProfileCommand implements Callable<Integer> {
       results.println("The profile is in " + folder.index());
       results.flush();
     }
-    return allWell ? ExitCode.OK : ExitCode.SOFTWARE;
+    return succeeded ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 
   private List<String> inputs() {
@@ -153,36 +153,36 @@ public final class ProfileCommand implements Callable<Integer> {
     return command.stream().map(word -> word.replace(PLACEHOLDER, input)).toList();
   }
 
-  private boolean profile(String input, ProfileFolder folder, Interruption interruption)
+  private boolean profile(String input, ProfileFolder folder, ShutdownSignal signal)
       throws IOException, InterruptedException {
     Path run = folder.nextRun();
     Map<String, String> dumps = Map.of("DOVETAIL_PROFILE_DIR", run.toAbsolutePath().toString());
-    Optional<Family.Casualty> casualty;
-    try (Launch launch = new Launch(meetingPlace(run))) {
-      List<Child.Spec> processes =
+    Optional<ProcessSet.FailedProcess> failed;
+    try (Launch launch = new Launch(rendezvousFor(run))) {
+      List<ChildProcess.Spec> processes =
           launcher == null
               ? UserProgram.asRanks(commandFor(input), ranks, launch, dumps)
               : List.of(UserProgram.through(launcher, commandFor(input), ranks, launch, dumps));
-      casualty = Family.run(processes, ranks, launch, interruption);
+      failed = ProcessSet.run(processes, ranks, launch, signal);
     }
-    Optional<Failure> failure = casualty.map(this::failureOf);
-    if (interruption.happened()) {
+    Optional<Failure> failure = failed.map(this::failureOf);
+    if (signal.happened()) {
       failure =
           Optional.of(new Failure(Failure.Kind.CANCELLED, OptionalInt.empty(), "interrupted"));
     }
-    int status = casualty.map(Family.Casualty::status).orElse(failure.isPresent() ? 1 : 0);
+    int status = failed.map(ProcessSet.FailedProcess::status).orElse(failure.isPresent() ? 1 : 0);
     String label = input.isEmpty() ? String.join(" ", command) : input;
     return folder.finishRun(run, label, status, failure, spec.commandLine());
   }
 
   /** Ranks on other machines cannot see our temporary folder, but must see the profile's. */
-  private @Nullable String meetingPlace(Path run) {
+  private @Nullable String rendezvousFor(Path run) {
     return launcher != null && "".equals(rendezvous) ? run.toString() : rendezvous;
   }
 
-  private Failure failureOf(Family.Casualty casualty) {
-    OptionalInt rank = launcher == null ? OptionalInt.of(casualty.index()) : OptionalInt.empty();
-    return new Failure(Failure.Kind.PEER_LOST, rank, casualty.text());
+  private Failure failureOf(ProcessSet.FailedProcess failed) {
+    OptionalInt rank = launcher == null ? OptionalInt.of(failed.index()) : OptionalInt.empty();
+    return new Failure(Failure.Kind.PEER_LOST, rank, failed.text());
   }
 
   private boolean cleanUp() throws IOException, InterruptedException {
@@ -191,7 +191,7 @@ public final class ProfileCommand implements Callable<Integer> {
     }
     int status = new ProcessBuilder("/bin/sh", "-c", cleanup).inheritIO().start().waitFor();
     if (status != 0) {
-      Complaints.print(spec.commandLine().getErr(), "--cleanup exited with status " + status);
+      ErrorText.print(spec.commandLine().getErr(), "--cleanup exited with status " + status);
     }
     return status == 0;
   }

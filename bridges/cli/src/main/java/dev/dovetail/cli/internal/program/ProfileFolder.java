@@ -1,7 +1,7 @@
 package dev.dovetail.cli.internal.program;
 
 import dev.dovetail.cli.internal.input.BadInput;
-import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.cli.internal.launch.Folders;
 import dev.dovetail.json.RunDocument;
 import dev.dovetail.profile.Failure;
@@ -66,12 +66,12 @@ final class ProfileFolder {
     } catch (IOException e) {
       String text =
           "no profile was left: does COMMAND start an Engine from the environment, and close it? ("
-              + Complaints.describe(e)
+              + ErrorText.describe(e)
               + ")";
       Failure failure = seen.orElse(new Failure(Failure.Kind.CLOSED, OptionalInt.empty(), text));
       report = RunReport.of(List.of()).withError(failure);
     }
-    // The ranks' own account tells a culprit from its victims; the order of their exits may not.
+    // The ranks' reports name the rank that failed first; the order of their exits may not.
     if (seen.isPresent()
         && (report.error().isEmpty() || seen.get().kind() == Failure.Kind.CANCELLED)) {
       report = report.withError(seen.get());
@@ -85,12 +85,12 @@ final class ProfileFolder {
     entries.add(new RunIndex.Entry(name + "/" + PAGE, label, status, profiled ? report : null));
     RunIndex.write(entries, index());
     if (status != 0 || !profiled) {
-      Complaints.print(console.getErr(), name + " failed: " + report.error().orElseThrow().text());
+      ErrorText.print(console.getErr(), name + " failed: " + report.error().orElseThrow().text());
       return false;
     }
-    Dumps.leftOut(run, report).ifPresent(warning -> Complaints.print(console.getErr(), warning));
+    Dumps.leftOut(run, report).ifPresent(warning -> ErrorText.print(console.getErr(), warning));
     if (report.ranks().size() != ranks) {
-      Complaints.print(
+      ErrorText.print(
           console.getErr(),
           "%s has the profiles of %d ranks, not %d".formatted(name, report.ranks().size(), ranks));
     }

@@ -1,9 +1,9 @@
 package dev.dovetail.cli.internal.program;
 
-import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.cli.internal.input.Units;
-import dev.dovetail.cli.internal.launch.Interruption;
 import dev.dovetail.cli.internal.launch.Launch;
+import dev.dovetail.cli.internal.launch.ShutdownSignal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,17 +56,14 @@ public final class RunCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     Launch.requireLocal(ranks);
     UserProgram.requireRunnable(command);
-    try (Interruption interruption = Interruption.watch();
+    try (ShutdownSignal signal = ShutdownSignal.watch();
         Launch launch = new Launch(rendezvous)) {
       Optional<String> failure =
-          Family.run(
-                  UserProgram.asRanks(command, ranks, launch, Map.of()),
-                  ranks,
-                  launch,
-                  interruption)
-              .map(Family.Casualty::text)
-              .or(() -> interruption.happened() ? Optional.of("interrupted") : Optional.empty());
-      failure.ifPresent(text -> Complaints.print(spec.commandLine().getErr(), text));
+          ProcessSet.run(
+                  UserProgram.asRanks(command, ranks, launch, Map.of()), ranks, launch, signal)
+              .map(ProcessSet.FailedProcess::text)
+              .or(() -> signal.happened() ? Optional.of("interrupted") : Optional.empty());
+      failure.ifPresent(text -> ErrorText.print(spec.commandLine().getErr(), text));
       return failure.isPresent() ? ExitCode.SOFTWARE : ExitCode.OK;
     }
   }

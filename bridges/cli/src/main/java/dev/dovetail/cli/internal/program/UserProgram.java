@@ -24,26 +24,27 @@ final class UserProgram {
   }
 
   /** One process for each rank. Rank 0 reads our standard input. */
-  static List<Child.Spec> asRanks(
+  static List<ChildProcess.Spec> asRanks(
       List<String> command, int ranks, Launch launch, Map<String, String> more) {
-    List<Child.Spec> specs = new ArrayList<>();
+    List<ChildProcess.Spec> specs = new ArrayList<>();
     for (int rank = 0; rank < ranks; rank++) {
       Map<String, String> variables = new HashMap<>(launch.variables(rank, ranks));
       variables.putAll(more);
-      specs.add(new Child.Spec("rank " + rank, "[" + rank + "] ", command, variables, rank == 0));
+      specs.add(
+          new ChildProcess.Spec("rank " + rank, "[" + rank + "] ", command, variables, rank == 0));
     }
     return specs;
   }
 
   /** One job manager, which starts the ranks. The shell reads its words, but not the command's. */
-  static Child.Spec through(
+  static ChildProcess.Spec through(
       String launcher, List<String> command, int ranks, Launch launch, Map<String, String> more) {
     List<String> whole =
         new ArrayList<>(List.of("/bin/sh", "-c", withRanks(launcher, ranks) + " \"$@\"", "sh"));
     whole.addAll(command);
     Map<String, String> variables = new HashMap<>(launch.variables());
     variables.putAll(more);
-    return new Child.Spec("the launcher", "", whole, variables, true);
+    return new ChildProcess.Spec("the launcher", "", whole, variables, true);
   }
 
   /** Tells a job manager the rank count: at {@code {n}}, or by {@code -n} if it is a known one. */

@@ -1,7 +1,7 @@
 package dev.dovetail.cli.internal.report;
 
 import dev.dovetail.cli.internal.input.BadInput;
-import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.cli.internal.input.Units;
 import dev.dovetail.cli.internal.report.SavedResults.Run;
 import dev.dovetail.json.RunDocument;
@@ -87,7 +87,7 @@ public final class ReportCommand implements Callable<Integer> {
     var command = Objects.requireNonNull(spec).commandLine();
     SavedResults results = SavedResults.read(paths);
     checkOutputs(results);
-    results.warnings().forEach(warning -> Complaints.print(command.getErr(), warning));
+    results.warnings().forEach(warning -> ErrorText.print(command.getErr(), warning));
     print(results, command.getOut());
     List<Run> runs = results.runs();
     if (html != null) {

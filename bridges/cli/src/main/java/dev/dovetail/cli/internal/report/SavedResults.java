@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.dovetail.cli.internal.input.BadInput;
-import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.cli.internal.input.Units;
 import dev.dovetail.json.RunDocument;
 import dev.dovetail.json.SnapshotJson;
@@ -54,7 +54,7 @@ final class SavedResults {
           results.addFile(path);
         }
       } catch (IOException e) {
-        throw new BadInput(Complaints.describe(e), e);
+        throw new BadInput(ErrorText.describe(e), e);
       } catch (IllegalArgumentException e) {
         throw new BadInput(path + ": " + e.getMessage(), e);
       }

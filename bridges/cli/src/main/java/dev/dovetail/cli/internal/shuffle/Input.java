@@ -3,12 +3,12 @@ package dev.dovetail.cli.internal.shuffle;
 import dev.dovetail.arrow.internal.file.ArrowFiles;
 import dev.dovetail.cli.internal.input.TextFile;
 import dev.dovetail.engine.Engine;
-import dev.dovetail.table.internal.input.Format;
 import dev.dovetail.table.internal.input.InputFiles;
+import dev.dovetail.table.internal.input.InputFormat;
 import dev.dovetail.table.internal.row.FolderColumns;
 import dev.dovetail.table.internal.row.KeyColumns;
 import dev.dovetail.table.internal.row.Table;
-import dev.dovetail.table.internal.text.TextTable;
+import dev.dovetail.table.internal.text.DelimitedTable;
 import dev.dovetail.table.internal.tpch.TpchRows;
 import dev.dovetail.table.internal.transfer.TableShuffle;
 import java.io.IOException;
@@ -44,7 +44,7 @@ record Input(List<Path> files, String fingerprint, List<String> notes, Shuffle s
     FolderColumns folders = FolderColumns.of(found.files());
     var notes = new ArrayList<String>();
     Shuffle shuffle;
-    if (found.format() == Format.ARROW) {
+    if (found.format() == InputFormat.ARROW) {
       flags.requireNone("Arrow IPC");
       if (!folders.isEmpty()) {
         Path first = found.files().get(0);
@@ -54,7 +54,7 @@ record Input(List<Path> files, String fingerprint, List<String> notes, Shuffle s
       }
       shuffle = shuffle(ArrowFiles.inspect(found.files(), keys.names()));
     } else {
-      Table table = TextTable.open(found.files(), keys.under(folders), flags.options());
+      Table table = DelimitedTable.open(found.files(), keys.under(folders), flags.options());
       folders.note(table.columns()).ifPresent(notes::add);
       notes.addAll(table.notes());
       shuffle = shuffle(table);

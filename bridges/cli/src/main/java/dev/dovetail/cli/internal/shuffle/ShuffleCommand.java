@@ -1,10 +1,10 @@
 package dev.dovetail.cli.internal.shuffle;
 
 import dev.dovetail.cli.internal.input.BadInput;
-import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.cli.internal.job.Job;
 import dev.dovetail.cli.internal.job.JobOptions;
-import dev.dovetail.cli.internal.job.Pass;
+import dev.dovetail.cli.internal.job.PassResult;
 import dev.dovetail.cli.internal.job.Plan;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.table.internal.output.OutputFolder;
@@ -84,7 +84,7 @@ public final class ShuffleCommand implements Callable<Integer>, Job {
           "--partitions must be from 1 to " + PartFiles.MOST_PARTITIONS + ", not " + partitions);
     }
     Input input = open();
-    shared.requireSpared(input.files());
+    shared.requireNotOverwritten(input.files());
     if (out != null) {
       new OutputFolder(out, overwrite).check(input.files());
     }
@@ -99,7 +99,7 @@ public final class ShuffleCommand implements Callable<Integer>, Job {
   }
 
   @Override
-  public Pass pass(Plan plan, Engine engine, DoubleConsumer progress, boolean last)
+  public PassResult pass(Plan plan, Engine engine, DoubleConsumer progress, boolean last)
       throws IOException, InterruptedException {
     Input input = open();
     if (!input.fingerprint().equals(plan.text())) {
@@ -117,7 +117,7 @@ public final class ShuffleCommand implements Callable<Integer>, Job {
       notes.addAll(result.notes());
       print(notes);
     }
-    return new Pass(result.rowsIn(), result.rowsOut(), seconds);
+    return new PassResult(result.rowsIn(), result.rowsOut(), seconds);
   }
 
   @Override
@@ -140,9 +140,9 @@ public final class ShuffleCommand implements Callable<Integer>, Job {
 
   private static void print(List<String> notes) {
     var err = new PrintWriter(System.err, false, Charset.defaultCharset());
-    notes.stream().limit(SHOWN_NOTES).forEach(note -> Complaints.print(err, "note: " + note));
+    notes.stream().limit(SHOWN_NOTES).forEach(note -> ErrorText.print(err, "note: " + note));
     if (notes.size() > SHOWN_NOTES) {
-      Complaints.print(err, "note: and " + (notes.size() - SHOWN_NOTES) + " more");
+      ErrorText.print(err, "note: and " + (notes.size() - SHOWN_NOTES) + " more");
     }
   }
 }

@@ -5,7 +5,7 @@ import dev.dovetail.table.internal.text.TextOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that settle how a text file is read. */
+/** The options that set how a text file is read. */
 final class TextFlags {
   @Option(
       names = "--delimiter",

@@ -80,7 +80,7 @@ public final class ExecutorRanks implements ExecutorPlugin, Gauge<Long> {
     return (long) all.size() - free.size();
   }
 
-  /** Lends statistics with a new window, until {@link #giveBack}. */
+  /** Lends statistics with a new window, until {@link #release}. */
   public synchronized Statistics borrow() {
     Statistics statistics = free.poll();
     if (statistics == null) {
@@ -93,11 +93,11 @@ public final class ExecutorRanks implements ExecutorPlugin, Gauge<Long> {
     return statistics;
   }
 
-  public synchronized void giveBack(Statistics statistics) {
+  public synchronized void release(Statistics statistics) {
     free.push(statistics);
   }
 
-  /** Sends a message to the driver's {@link MeetingPoint}, and returns its answer. */
+  /** Sends a message to the driver's {@link DriverRendezvous}, and returns its answer. */
   public Object askDriver(Object message) throws Exception {
     return Objects.requireNonNull(plugin).ask(message);
   }

@@ -71,7 +71,7 @@ final class ArrivedChunks extends AbstractIterator<byte[]> {
 
   private void take(Chunk chunk) {
     taken = chunk.payload().toByteArray();
-    rows += RowPacker.rowsIn(taken);
+    rows += UnsafeRowPacker.rowsIn(taken);
     bytes += taken.length;
     throw new OneTaken();
   }

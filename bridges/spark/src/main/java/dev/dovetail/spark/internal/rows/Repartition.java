@@ -2,8 +2,8 @@ package dev.dovetail.spark.internal.rows;
 
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.spark.internal.stage.BarrierStage;
-import dev.dovetail.spark.internal.stage.Driver;
-import dev.dovetail.spark.internal.stage.Outcome;
+import dev.dovetail.spark.internal.stage.StageResult;
+import dev.dovetail.spark.internal.stage.StageRunner;
 import java.util.List;
 import java.util.OptionalInt;
 import org.apache.spark.SparkException;
@@ -25,12 +25,12 @@ public final class Repartition<T> {
   private static final int MOST_PARTITIONS = 1 << 24;
 
   /** The result, and how to free its blocks. */
-  public record Stored<T>(Dataset<T> rows, Runnable release) {}
+  public record StoredRows<T>(Dataset<T> rows, Runnable release) {}
 
-  private final Driver driver;
+  private final StageRunner driver;
   private final org.apache.spark.sql.classic.Dataset<T> input;
   private final int partitions;
-  private final Keys keys;
+  private final PartitionKeys keys;
 
   public Repartition(Dataset<T> input, int partitions, List<String> keys) {
     if (partitions < 1 || partitions > MOST_PARTITIONS) {
@@ -41,13 +41,13 @@ public final class Repartition<T> {
       throw new IllegalArgumentException(
           "a streaming dataset has no end to wait for: repartition each batch in foreachBatch");
     }
-    this.driver = new Driver(input.sparkSession());
+    this.driver = new StageRunner(input.sparkSession());
     this.input = (org.apache.spark.sql.classic.Dataset<T>) input;
     this.partitions = partitions;
-    this.keys = new Keys(this.input, keys);
+    this.keys = new PartitionKeys(this.input, keys);
   }
 
-  public Outcome<Stored<T>> run() throws SparkException, InterruptedException {
+  public StageResult<StoredRows<T>> run() throws SparkException, InterruptedException {
     return driver.retry(
         () -> {
           OptionalInt chosen = driver.settings().ranks();
@@ -66,11 +66,11 @@ public final class Repartition<T> {
         });
   }
 
-  private Outcome<Stored<T>> attempt(RDD<InternalRow> rows, int ranks) {
+  private StageResult<StoredRows<T>> attempt(RDD<InternalRow> rows, int ranks) {
     // Each attempt has blocks of its own, so a task that outlives one cannot write into the next.
     StoredChunks chunks = new StoredChunks(rows.context(), partitions);
     chunks.persist(driver.settings().storageLevel());
-    boolean whole = false;
+    boolean succeeded = false;
     try {
       RowShuffle shuffle =
           new RowShuffle(
@@ -79,13 +79,14 @@ public final class Repartition<T> {
               partitions,
               chunks.id(),
               chunks.getStorageLevel());
-      Outcome<List<Long>> outcome = BarrierStage.run(driver, DealtInput.of(rows, ranks), shuffle);
+      StageResult<List<Long>> outcome =
+          BarrierStage.run(driver, RoundRobinInput.of(rows, ranks), shuffle);
       long bytes = outcome.value().stream().mapToLong(Long::longValue).sum();
       Dataset<T> result = dataset(chunks, bytes, outcome.report());
-      whole = true;
-      return outcome.with(new Stored<>(result, chunks::release));
+      succeeded = true;
+      return outcome.with(new StoredRows<>(result, chunks::release));
     } finally {
-      if (!whole) {
+      if (!succeeded) {
         chunks.release();
       }
     }
@@ -106,7 +107,7 @@ public final class Repartition<T> {
     LogicalRDD plan =
         new LogicalRDD(
             Seqs.of(columns),
-            RowUnpacker.rows(chunks, columns.size()),
+            UnsafeRowUnpacker.rows(chunks, columns.size()),
             keys.partitioning(columns, partitions),
             Seqs.of(List.of()),
             false,

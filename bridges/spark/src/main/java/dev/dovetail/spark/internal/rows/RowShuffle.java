@@ -29,7 +29,7 @@ record RowShuffle(
   public Long run(Engine engine, Iterator<Iterator<InternalRow>> input, RowCounts rows)
       throws InterruptedException {
     try (Shuffler shuffler = engine.context().shuffler("repartition", partitions)) {
-      try (RowPacker packer = new RowPacker(engine.context(), shuffler)) {
+      try (UnsafeRowPacker packer = new UnsafeRowPacker(engine.context(), shuffler)) {
         UnsafeProjection hash = UnsafeProjection.create(Seqs.of(List.of(partitionOfRow)));
         UnsafeProjection flatten = UnsafeProjection.create(schema);
         while (input.hasNext()) {
@@ -43,7 +43,10 @@ record RowShuffle(
   }
 
   private static long send(
-      Iterator<InternalRow> rows, UnsafeProjection hash, UnsafeProjection flatten, RowPacker packer)
+      Iterator<InternalRow> rows,
+      UnsafeProjection hash,
+      UnsafeProjection flatten,
+      UnsafeRowPacker packer)
       throws InterruptedException {
     TaskContext task = TaskContext.get();
     long count = 0;

@@ -18,7 +18,7 @@ final class StoredChunks extends RDD<byte[]> {
 
   private static final long serialVersionUID = 1;
 
-  private record Block(int index) implements Partition {}
+  private record BlockPartition(int index) implements Partition {}
 
   private final int count;
 
@@ -30,7 +30,7 @@ final class StoredChunks extends RDD<byte[]> {
 
   @Override
   public Partition[] getPartitions() {
-    return IntStream.range(0, count).mapToObj(Block::new).toArray(Partition[]::new);
+    return IntStream.range(0, count).mapToObj(BlockPartition::new).toArray(Partition[]::new);
   }
 
   /** Spark calls this only for a block that no executor has. */

@@ -18,8 +18,8 @@ public final class BarrierStage {
   private BarrierStage() {}
 
   /** Returns the ranks' results in order. Spark's checked exceptions pass through undeclared. */
-  public static <I, R extends @Nullable Object> Outcome<List<R>> run(
-      Driver driver, RDD<I> input, RankBody<I, R> body) {
+  public static <I, R extends @Nullable Object> StageResult<List<R>> run(
+      StageRunner driver, RDD<I> input, RankBody<I, R> body) {
     byte[] token = new byte[TOKEN_BYTES];
     new SecureRandom().nextBytes(token);
     RankTask<I> task = new RankTask<>(driver.settings(), HexFormat.of().formatHex(token), body);
@@ -37,6 +37,6 @@ public final class BarrierStage {
       R result = (R) answer[1];
       results.add(result);
     }
-    return new Outcome<>(Collections.unmodifiableList(results), RunReport.of(reports), 1);
+    return new StageResult<>(Collections.unmodifiableList(results), RunReport.of(reports), 1);
   }
 }

@@ -1,7 +1,7 @@
 package dev.dovetail.spark.internal.stage;
 
+import dev.dovetail.spark.internal.plugin.DriverRendezvous;
 import dev.dovetail.spark.internal.plugin.ExecutorRanks;
-import dev.dovetail.spark.internal.plugin.MeetingPoint;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.apache.spark.TaskContext;
 
-/** A task's all-gather through the driver's {@link MeetingPoint}. */
+/** A task's all-gather through the driver's {@link DriverRendezvous}. */
 record DriverGather(ExecutorRanks executor, TaskContext task, String job, Duration timeout)
     implements Function<String, List<String>> {
   private static final long LONGEST_PAUSE_MILLIS = 100;
@@ -17,7 +17,7 @@ record DriverGather(ExecutorRanks executor, TaskContext task, String job, Durati
   @Override
   public List<String> apply(String entry) {
     Object request =
-        MeetingPoint.request(
+        DriverRendezvous.request(
             job, task.partitionId(), task.numPartitions(), timeout.toNanos(), entry);
     long start = System.nanoTime();
     for (long pause = 1; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {

@@ -22,20 +22,20 @@ import scala.collection.Iterator;
 import scala.runtime.AbstractFunction1;
 
 /**
- * One rank's life in a barrier task. The engine is closed before the task gives its one element,
- * the report's bytes and the body's result, as an array that any of Spark's serializers can write.
+ * Runs one rank in a barrier task. The engine is closed before the task gives its one element, the
+ * report's bytes and the body's result, as an array that any of Spark's serializers can write.
  */
 final class RankTask<I> extends AbstractFunction1<Iterator<I>, Iterator<Object[]>>
     implements Serializable {
   private static final long serialVersionUID = 1;
-  private static final long CULPRIT_GRACE_NANOS = TimeUnit.SECONDS.toNanos(10);
+  private static final long KILL_WAIT_NANOS = TimeUnit.SECONDS.toNanos(10);
   private static final long KILL_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-  private final Settings settings;
+  private final SessionSettings settings;
   private final String token;
   private final RankBody<I, ?> body;
 
-  RankTask(Settings settings, String token, RankBody<I, ?> body) {
+  RankTask(SessionSettings settings, String token, RankBody<I, ?> body) {
     this.settings = settings;
     this.token = token;
     this.body = body;
@@ -50,13 +50,13 @@ final class RankTask<I> extends AbstractFunction1<Iterator<I>, Iterator<Object[]
       return Iterator.single(run(start(task, executor, statistics), task, input));
     } catch (RuntimeException e) {
       if (blamesAnother(e, task)) {
-        letTheCulpritFailFirst(task);
+        awaitKill(task);
       }
       throw e;
     } catch (Exception e) {
       throw new IllegalStateException("rank " + task.partitionId() + " failed: " + e, e);
     } finally {
-      executor.giveBack(statistics);
+      executor.release(statistics);
     }
   }
 
@@ -83,10 +83,10 @@ final class RankTask<I> extends AbstractFunction1<Iterator<I>, Iterator<Object[]
         && failed.failure().rank().stream().anyMatch(rank -> rank != task.partitionId());
   }
 
-  /** Spark shows the user only the first task to fail, and then kills the others. */
-  private static void letTheCulpritFailFirst(BarrierTaskContext task) {
+  /** Lets the rank at fault fail first: Spark shows only that task, and then kills the others. */
+  private static void awaitKill(BarrierTaskContext task) {
     long start = System.nanoTime();
-    while (!task.isInterrupted() && System.nanoTime() - start < CULPRIT_GRACE_NANOS) {
+    while (!task.isInterrupted() && System.nanoTime() - start < KILL_WAIT_NANOS) {
       LockSupport.parkNanos(KILL_POLL_NANOS);
     }
   }
@@ -100,9 +100,9 @@ final class RankTask<I> extends AbstractFunction1<Iterator<I>, Iterator<Object[]
 
   private Engine start(BarrierTaskContext task, ExecutorRanks executor, Statistics statistics)
       throws IOException, InterruptedException {
-    // A straggler of an earlier attempt has another id and another token, so it meets nobody.
+    // A straggler of an earlier attempt has another id and another token, so it cannot join.
     String job = "stage-" + task.stageId() + "." + task.stageAttemptNumber();
-    Options options = settings.over(defaults(task));
+    Options options = settings.applyTo(defaults(task));
     return Engine.builder()
         .statistics(statistics)
         .options(options)

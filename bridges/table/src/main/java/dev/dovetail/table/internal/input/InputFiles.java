@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * @param files those to read: at least one, and all of one format
  * @param empty those that are skipped, since they have not even a header
  */
-public record InputFiles(List<Path> files, List<Path> empty, Format format) {
+public record InputFiles(List<Path> files, List<Path> empty, InputFormat format) {
   /** Reads the lines of a list of inputs. */
   @FunctionalInterface
   public interface ListReader {
@@ -34,9 +34,9 @@ public record InputFiles(List<Path> files, List<Path> empty, Format format) {
     }
     var files = new ArrayList<Path>();
     var empty = new ArrayList<Path>();
-    Format format = null;
+    InputFormat format = null;
     for (Path file : walk.files) {
-      Format found = Format.of(file).orElse(null);
+      InputFormat found = InputFormat.of(file).orElse(null);
       if (found == null) {
         empty.add(file);
       } else if (format == null || found == format) {
@@ -47,7 +47,8 @@ public record InputFiles(List<Path> files, List<Path> empty, Format format) {
         throw new TableException(
             "the inputs mix formats: %s is text and %s is Arrow IPC"
                 .formatted(
-                    format == Format.TEXT ? first : file, format == Format.TEXT ? file : first));
+                    format == InputFormat.TEXT ? first : file,
+                    format == InputFormat.TEXT ? file : first));
       }
     }
     if (format == null) {

@@ -28,14 +28,14 @@ public final class OutputFolder {
   /** Refuses an output that cannot be written, or whose replacement would destroy too much. */
   public void check(List<Path> inputs) throws IOException {
     if (Files.exists(target, NOFOLLOW_LINKS)) {
-      requireReplaceable(isFixed());
+      requireReplaceable(cannotBeRenamed());
       for (Path input : inputs) {
         if (input.toRealPath().startsWith(target)) {
           throw refusal("holds the input " + input + ", which --overwrite would delete");
         }
       }
     }
-    Path ancestor = isFixed() ? target : target.getParent();
+    Path ancestor = cannotBeRenamed() ? target : target.getParent();
     while (ancestor != null && !Files.exists(ancestor)) {
       ancestor = ancestor.getParent();
     }
@@ -54,7 +54,7 @@ public final class OutputFolder {
   public void begin(String runId) {
     try {
       Files.createDirectories(
-          isFixed() ? new InPlaceOutput(target, runId).staging() : beside(runId));
+          cannotBeRenamed() ? new InPlaceOutput(target, runId).staging() : beside(runId));
     } catch (IOException e) {
       throw new TableException(
           "the output folder " + given + " cannot be made: " + e.getMessage(), e);
@@ -93,7 +93,7 @@ public final class OutputFolder {
   }
 
   /** Returns whether the output is a folder that cannot be renamed. */
-  private boolean isFixed() throws IOException {
+  private boolean cannotBeRenamed() throws IOException {
     Path parent = target.getParent();
     return Files.isDirectory(target)
         && (parent == null || !Files.isWritable(parent) || MountPoints.contains(target));

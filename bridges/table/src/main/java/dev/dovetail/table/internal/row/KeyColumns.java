@@ -19,7 +19,7 @@ public final class KeyColumns {
     this.folders = folders;
   }
 
-  /** Reads lists of names. Commas part the names, except inside double quotes. */
+  /** Reads lists of names. Commas separate the names, except inside double quotes. */
   public static KeyColumns parse(String... lists) {
     var names = new ArrayList<String>();
     for (String list : lists) {
@@ -85,7 +85,7 @@ public final class KeyColumns {
     return names.stream().mapToInt(name -> position(name, columns, source)).toArray();
   }
 
-  /** Returns the complaint about columns that lack a key. */
+  /** Returns the error message for columns that lack a key. */
   public String missingFrom(List<String> columns, String source) {
     var missing = names.stream().filter(name -> matches(name, columns).length == 0).toList();
     boolean commas = names.size() > 1 && columns.stream().anyMatch(name -> name.contains(","));

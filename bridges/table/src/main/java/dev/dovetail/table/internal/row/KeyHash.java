@@ -23,8 +23,8 @@ public final class KeyHash {
     return (hash ^ 0xff) * PRIME;
   }
 
-  /** Adds a cell as the output spells it: bare, or in quotes with inner quotes doubled. */
-  public static long spelledCell(long hash, byte[] row, int from, int to) {
+  /** Adds a cell as the output writes it: bare, or in quotes with inner quotes doubled. */
+  public static long csvCell(long hash, byte[] row, int from, int to) {
     if (from == to || row[from] != '"') {
       return cell(hash, row, from, to);
     }

@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Spells a row for the output: UTF-8, commas, and quotes only around a cell that holds a comma, a
+ * Formats a row for the output: UTF-8, commas, and quotes only around a cell that holds a comma, a
  * quote or a line break. An empty cell keeps its quotes or its lack of them, by which databases
  * tell an empty string from null.
  */
@@ -90,7 +90,7 @@ public final class RowBuilder {
   public void emit(RowSink sink) throws IOException, InterruptedException {
     long hash = KeyHash.START;
     for (int key : keys) {
-      hash = KeyHash.spelledCell(hash, bytes, key == 0 ? 0 : ends[key - 1] + 1, ends[key]);
+      hash = KeyHash.csvCell(hash, bytes, key == 0 ? 0 : ends[key - 1] + 1, ends[key]);
     }
     int size = length - 1;
     length = 0;

@@ -14,15 +14,15 @@ public interface Table {
   /**
    * Hands one rank's share of the rows to the sink. The shares of all ranks hold each row once.
    *
-   * @return facts that only the whole of the ranks can judge, for {@link #review}
+   * @return a summary that must be checked against the other ranks', for {@link #validate}
    */
   byte[] read(int rank, int ranks, RowSink sink) throws IOException, InterruptedException;
 
   /**
-   * Judges what {@link #read} returned on every rank.
+   * Checks what {@link #read} returned on every rank.
    *
    * @return further notes for the user
    * @throws TableException if the shares do not fit together
    */
-  List<String> review(List<byte[]> readings) throws IOException, InterruptedException;
+  List<String> validate(List<byte[]> summaries) throws IOException, InterruptedException;
 }

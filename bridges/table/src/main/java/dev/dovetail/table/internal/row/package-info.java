@@ -1,6 +1,6 @@
 /**
- * What every source of rows shares: the output's spelling of a row, key columns and their hash.
- * Each object belongs to the one thread that runs a rank's pass.
+ * What every source of rows shares: the output's format of a row, key columns and their hash. Each
+ * object belongs to the one thread that runs a rank's pass.
  */
 @NullMarked
 package dev.dovetail.table.internal.row;

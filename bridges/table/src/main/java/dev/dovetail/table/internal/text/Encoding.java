@@ -6,7 +6,7 @@ import java.nio.charset.Charset;
 /**
  * The encodings that are read without decoding the stream first. Both agree with ASCII, so a file
  * is undecided until its first other byte, which may come after gigabytes. A statistical detector
- * would decide from a sample, and takes short Western files for KOI8-R or Greek without a word.
+ * would decide from a sample, and takes short Western files for KOI8-R or Greek silently.
  */
 enum Encoding {
   UNDECIDED,
@@ -29,7 +29,7 @@ enum Encoding {
 
   /** Returns what these bytes say about their file's encoding. */
   static Encoding of(byte[] bytes, int from, int to) {
-    if (Words.ascii(bytes, from, to)) {
+    if (ByteSearch.ascii(bytes, from, to)) {
       return UNDECIDED;
     }
     return Utf8.isWellFormed(bytes, from, to - from) ? UTF_8 : WINDOWS_1252;

@@ -6,17 +6,17 @@ import java.util.Arrays;
 /**
  * The fast path: recognises a row whose bytes can go to the output as they are, once its delimiters
  * are commas. It counts cells eight bytes at a time, and finds their bounds only up to the last
- * key. Every other row, broken ones included, is left to {@link Cells}.
+ * key. Every other row, broken ones included, is left to {@link CellScanner}.
  */
 final class PlainRows {
   /** The row is not plain, or does not end within the bytes given. */
   static final int OTHER = -1;
 
-  private static final long COMMAS = Words.repeat(',');
+  private static final long COMMAS = ByteSearch.repeat(',');
 
   private final byte delimiter;
   private final long delimiters;
-  private final long foreign;
+  private final long reserved;
   private final boolean ownQuotes;
   private final int columns;
   private final int[] keys;
@@ -24,10 +24,10 @@ final class PlainRows {
   private final int[] ends;
   private boolean ascii;
 
-  PlainRows(Layout layout, int[] keys) {
+  PlainRows(TextLayout layout, int[] keys) {
     this.delimiter = layout.syntax().delimiter();
-    this.delimiters = Words.repeat(delimiter);
-    this.foreign = delimiter == ',' ? Words.QUOTES : COMMAS;
+    this.delimiters = ByteSearch.repeat(delimiter);
+    this.reserved = delimiter == ',' ? ByteSearch.QUOTES : COMMAS;
     this.ownQuotes = delimiter == ',' && layout.syntax().quotes();
     this.columns = layout.columns();
     this.keys = keys;
@@ -41,27 +41,27 @@ final class PlainRows {
     long seen = 0;
     int i = from;
     while (i <= to - Long.BYTES) {
-      long word = Words.get(bytes, i);
+      long word = ByteSearch.get(bytes, i);
       long stops =
-          Words.match(word, Words.LINE_FEEDS)
-              | Words.match(word, Words.RETURNS)
-              | Words.match(word, Words.QUOTES)
-              | Words.match(word, foreign);
+          ByteSearch.match(word, ByteSearch.LINE_FEEDS)
+              | ByteSearch.match(word, ByteSearch.RETURNS)
+              | ByteSearch.match(word, ByteSearch.QUOTES)
+              | ByteSearch.match(word, reserved);
       long before = (stops - 1) & ~stops;
-      long cuts = Words.match(word, delimiters) & before;
+      long cuts = ByteSearch.match(word, delimiters) & before;
       seen |= word & before;
       if (found > lastKey) {
         found += Long.bitCount(cuts);
       } else {
         for (; cuts != 0; cuts &= cuts - 1) {
-          ends[found++] = i + Words.first(cuts);
+          ends[found++] = i + ByteSearch.first(cuts);
         }
       }
       if (stops == 0) {
         i += Long.BYTES;
         continue;
       }
-      i += Words.first(stops);
+      i += ByteSearch.first(stops);
       if (bytes[i] == '\n' || bytes[i] == '\r') {
         if (found != columns - 1 || i - from == found) {
           return OTHER;
@@ -69,7 +69,7 @@ final class PlainRows {
         if (found <= lastKey) {
           ends[found] = i;
         }
-        ascii = (seen & Words.TOP_BITS) == 0;
+        ascii = (seen & ByteSearch.TOP_BITS) == 0;
         return i;
       }
       if (!ownQuotes || (i > from && bytes[i - 1] != ',')) {
@@ -79,7 +79,7 @@ final class PlainRows {
       if (after == OTHER) {
         return OTHER;
       }
-      seen |= Words.ascii(bytes, i, after) ? 0 : Words.TOP_BITS;
+      seen |= ByteSearch.ascii(bytes, i, after) ? 0 : ByteSearch.TOP_BITS;
       i = after;
     }
     return OTHER;
@@ -94,7 +94,7 @@ final class PlainRows {
   long hash(byte[] bytes, int from) {
     long hash = KeyHash.START;
     for (int key : keys) {
-      hash = KeyHash.spelledCell(hash, bytes, key == 0 ? from : ends[key - 1] + 1, ends[key]);
+      hash = KeyHash.csvCell(hash, bytes, key == 0 ? from : ends[key - 1] + 1, ends[key]);
     }
     return hash;
   }
@@ -106,8 +106,9 @@ final class PlainRows {
     }
     int i = from;
     for (; i <= to - Long.BYTES; i += Long.BYTES) {
-      long word = Words.get(bytes, i);
-      Words.set(bytes, i, word ^ ((Words.match(word, delimiters) >>> 7) * (delimiter ^ ',')));
+      long word = ByteSearch.get(bytes, i);
+      ByteSearch.set(
+          bytes, i, word ^ ((ByteSearch.match(word, delimiters) >>> 7) * (delimiter ^ ',')));
     }
     for (; i < to; i++) {
       if (bytes[i] == delimiter) {
@@ -121,7 +122,7 @@ final class PlainRows {
     boolean needed = false;
     int i = open + 1;
     while (true) {
-      i = Words.find(bytes, i, to, Words.QUOTES, Words.QUOTES, Words.QUOTES);
+      i = ByteSearch.find(bytes, i, to, ByteSearch.QUOTES, ByteSearch.QUOTES, ByteSearch.QUOTES);
       if (i + 1 >= to) {
         return OTHER;
       }
@@ -135,7 +136,9 @@ final class PlainRows {
     needed =
         needed
             || i == open + 1
-            || Words.find(bytes, open + 1, i, COMMAS, Words.LINE_FEEDS, Words.RETURNS) < i;
+            || ByteSearch.find(
+                    bytes, open + 1, i, COMMAS, ByteSearch.LINE_FEEDS, ByteSearch.RETURNS)
+                < i;
     return needed && (next == ',' || next == '\n' || next == '\r') ? i + 1 : OTHER;
   }
 }

@@ -10,20 +10,20 @@ import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
 
-/** Reads a run of whole rows and hands each over in the output's spelling. Used once. */
+/** Reads a run of whole rows and hands each over in the output's format. Used once. */
 final class RowReader {
   private static final int BUFFER_BYTES = 256 << 10;
 
   /** Runs after each buffer of rows. */
   @FunctionalInterface
-  interface Step {
-    void taken() throws IOException;
+  interface BufferListener {
+    void bufferRead() throws IOException;
   }
 
-  private final Layout layout;
+  private final TextLayout layout;
   private final boolean encodingStated;
   private final PlainRows plain;
-  private final Cells cells;
+  private final CellScanner cells;
   private final RowBuilder builder;
   private final RowSink sink;
   private Encoding encoding;
@@ -37,12 +37,13 @@ final class RowReader {
    * @param encoding what is known so far
    * @param encodingStated whether the user or a byte-order mark said so, rather than the content
    */
-  RowReader(Layout layout, int[] keys, Encoding encoding, boolean encodingStated, RowSink sink) {
+  RowReader(
+      TextLayout layout, int[] keys, Encoding encoding, boolean encodingStated, RowSink sink) {
     this.layout = layout;
     this.encoding = encoding;
     this.encodingStated = encodingStated;
     this.plain = new PlainRows(layout, keys);
-    this.cells = new Cells(layout.syntax());
+    this.cells = new CellScanner(layout.syntax());
     this.builder = new RowBuilder(layout.columns(), keys);
     this.sink = sink;
   }
@@ -63,7 +64,7 @@ final class RowReader {
    * @param start the stream's offset in its file, which is the start of a row
    * @param whole whether the last row ends there too; if not, it is ignored
    */
-  void read(InputStream in, long start, long length, boolean whole, Step step)
+  void read(InputStream in, long start, long length, boolean whole, BufferListener listener)
       throws IOException, InterruptedException, RowFault {
     bytes = new byte[(int) Math.min(BUFFER_BYTES - 1, length) + 1];
     long base = start;
@@ -99,7 +100,7 @@ final class RowReader {
       if (held == bytes.length) {
         bytes = Arrays.copyOf(bytes, Math.min(4 * held, Limits.ROW_BYTES + 1));
       }
-      step.taken();
+      listener.bufferRead();
     }
   }
 
@@ -108,7 +109,7 @@ final class RowReader {
     int from = 0;
     while (from < held) {
       int next = row(from, held, last);
-      if (next == Cells.INCOMPLETE) {
+      if (next == CellScanner.INCOMPLETE) {
         return from;
       }
       from = next;
@@ -125,16 +126,18 @@ final class RowReader {
       }
     }
     int end = layout.syntax().spaced() ? PlainRows.OTHER : plain.scan(bytes, from, held);
-    if (end != PlainRows.OTHER && (plain.ascii() || !isLegacy(from, end))) {
+    if (end != PlainRows.OTHER && (plain.ascii() || !isWindows1252(from, end))) {
       plain.useCommas(bytes, from, end);
       sink.row(plain.hash(bytes, from), bytes, from, end - from);
     } else {
       end = cells.scan(bytes, from, held, last);
-      if (end == Cells.INCOMPLETE) {
+      if (end == CellScanner.INCOMPLETE) {
         return end;
       }
-      if (!respell(from, end)) {
-        throw escapesQuotes(from, held, last) ? BackslashEscapes.fault(from) : misfit(from, end);
+      if (!rewrite(from, end)) {
+        throw escapesQuotes(from, held, last)
+            ? BackslashEscapes.fault(from)
+            : cellCountFault(from, end);
       }
     }
     afterReturn = end < held && bytes[end] == '\r';
@@ -142,8 +145,8 @@ final class RowReader {
   }
 
   /** Hands over or leaves out the row just scanned. Returns false if it does not fit the header. */
-  private boolean respell(int from, int end) throws IOException, InterruptedException, RowFault {
-    boolean legacy = !Words.ascii(bytes, from, end) && isLegacy(from, end);
+  private boolean rewrite(int from, int end) throws IOException, InterruptedException, RowFault {
+    boolean windows1252 = !ByteSearch.ascii(bytes, from, end) && isWindows1252(from, end);
     boolean fits =
         cells.count() == layout.columns()
             || (cells.count() == layout.width() && cells.emptyFrom(layout.columns()));
@@ -151,7 +154,7 @@ final class RowReader {
       emptyRows += cells.count() > 1 || fits ? 1 : 0;
     } else if (fits) {
       for (int cell = 0; cell < layout.columns(); cell++) {
-        addCell(cell, legacy);
+        addCell(cell, windows1252);
       }
       builder.emit(sink);
     } else {
@@ -166,10 +169,10 @@ final class RowReader {
     return count == layout.columns() || count == layout.width();
   }
 
-  private void addCell(int cell, boolean legacy) {
+  private void addCell(int cell, boolean windows1252) {
     int start = cells.start(cell);
     int end = cells.end(cell);
-    if (legacy && !Words.ascii(bytes, start, end)) {
+    if (windows1252 && !ByteSearch.ascii(bytes, start, end)) {
       byte[] utf8 = new String(bytes, start, end - start, Encoding.WINDOWS).getBytes(UTF_8);
       builder.text(utf8, 0, utf8.length, cells.quoted(cell));
     } else {
@@ -177,13 +180,13 @@ final class RowReader {
     }
   }
 
-  /** Judges a row that is not all ASCII, and returns whether it is Windows-1252. */
-  private boolean isLegacy(int from, int end) throws RowFault {
+  /** Checks a row that is not all ASCII, and returns whether it is Windows-1252. */
+  private boolean isWindows1252(int from, int end) throws RowFault {
     encoding = encoding.after(bytes, from, end, encodingStated);
     return encoding == Encoding.WINDOWS_1252;
   }
 
-  private RowFault misfit(int from, int end) {
+  private RowFault cellCountFault(int from, int end) {
     String row = Names.show(new String(bytes, from, Math.min(end - from, 400), UTF_8));
     if (cells.count() == layout.width()) {
       return new RowFault(

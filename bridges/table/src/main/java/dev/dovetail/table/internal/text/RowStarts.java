@@ -20,20 +20,20 @@ final class RowStarts {
 
   private final FileChannel file;
   private final long size;
-  private final Layout layout;
-  private final int firstReach;
+  private final TextLayout layout;
+  private final int firstLookBack;
   private final int rowLimit;
   private final byte[] block = new byte[LOOK_BEHIND + BLOCK_BYTES];
 
-  RowStarts(FileChannel file, long size, Layout layout) {
+  RowStarts(FileChannel file, long size, TextLayout layout) {
     this(file, size, layout, BLOCK_BYTES, Limits.ROW_BYTES);
   }
 
-  RowStarts(FileChannel file, long size, Layout layout, int firstReach, int rowLimit) {
+  RowStarts(FileChannel file, long size, TextLayout layout, int firstLookBack, int rowLimit) {
     this.file = file;
     this.size = size;
     this.layout = layout;
-    this.firstReach = firstReach;
+    this.firstLookBack = firstLookBack;
     this.rowLimit = rowLimit;
   }
 
@@ -42,7 +42,7 @@ final class RowStarts {
     if (cut <= layout.dataStart() || cut >= size) {
       return Math.min(Math.max(cut, layout.dataStart()), size);
     }
-    for (long reach = firstReach; ; reach = Math.max(2 * reach, rowLimit + 4L * firstReach)) {
+    for (long reach = firstLookBack; ; reach = Math.max(2 * reach, rowLimit + 4L * firstLookBack)) {
       long start = search(Math.max(layout.dataStart(), cut - reach), cut);
       if (start != UNDECIDED) {
         return start;
@@ -51,17 +51,17 @@ final class RowStarts {
   }
 
   private long search(long from, long cut) throws IOException, RowFault {
-    // Both tracks stay null until the first line break, unless the state at "from" is known.
-    Track one = from == layout.dataStart() ? new Track(from, false) : null;
-    Track other = null;
+    // Both states stay null until the first line break, unless the state at "from" is known.
+    QuoteState one = from == layout.dataStart() ? new QuoteState(from, false) : null;
+    QuoteState other = null;
     for (long base = from; base < size; base += BLOCK_BYTES) {
       int to = load(base);
       for (int i = next(LOOK_BEHIND, to); i < to; i = next(i + 1, to)) {
         long offset = base + i - LOOK_BEHIND;
         if (one == null) {
           if (block[i] != '"') {
-            one = new Track(offset + 1, false);
-            other = layout.syntax().quotes() ? new Track(offset + 1, true) : null;
+            one = new QuoteState(offset + 1, false);
+            other = layout.syntax().quotes() ? new QuoteState(offset + 1, true) : null;
           }
         } else {
           if (other != null && other.tooLongAt(offset)) {
@@ -99,24 +99,25 @@ final class RowStarts {
     return size;
   }
 
-  private void step(Track track, int i, long offset) {
+  private void step(QuoteState state, int i, long offset) {
     if (block[i] != '"') {
-      track.rowStart = track.inside ? track.rowStart : offset + 1;
-    } else if (track.inside) {
-      track.inside = false;
-      track.closedAt = offset;
+      state.rowStart = state.inside ? state.rowStart : offset + 1;
+    } else if (state.inside) {
+      state.inside = false;
+      state.closedAt = offset;
     } else if (layout.syntax().quotes()) {
       Syntax syntax = layout.syntax();
-      track.inside =
-          offset == track.rowStart
-              || offset == track.closedAt + 1
+      state.inside =
+          offset == state.rowStart
+              || offset == state.closedAt + 1
               || block[i - 1] == syntax.delimiter()
               || (syntax.spaced() && block[i - 1] == ' ' && block[i - 2] == syntax.delimiter());
     }
   }
 
   private int next(int from, int to) {
-    return Words.find(block, from, to, Words.QUOTES, Words.LINE_FEEDS, Words.RETURNS);
+    return ByteSearch.find(
+        block, from, to, ByteSearch.QUOTES, ByteSearch.LINE_FEEDS, ByteSearch.RETURNS);
   }
 
   /** Fills the block so that {@code base} is at {@link #LOOK_BEHIND}, and returns its end. */
@@ -138,12 +139,12 @@ final class RowStarts {
   }
 
   /** One possible state of a reader that began at the first row. */
-  private final class Track {
+  private final class QuoteState {
     private long rowStart;
     private boolean inside;
     private long closedAt = Long.MIN_VALUE;
 
-    Track(long rowStart, boolean inside) {
+    QuoteState(long rowStart, boolean inside) {
       this.rowStart = rowStart;
       this.inside = inside;
     }

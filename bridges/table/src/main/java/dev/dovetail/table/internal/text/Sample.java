@@ -26,18 +26,19 @@ final class Sample {
    * @param spaced whether a space or a quote follows each of its delimiters that text follows
    * @param fault why it cannot be read; the row is then its first line, as one cell
    */
-  record Line(int start, int end, List<String> cells, boolean spaced, @Nullable RowFault fault) {
+  record SampleRow(
+      int start, int end, List<String> cells, boolean spaced, @Nullable RowFault fault) {
     long filled() {
       return cells.stream().filter(cell -> !cell.isBlank()).count();
     }
 
     /** Returns the number of cells up to the last that holds text. */
-    int reach() {
-      int reach = cells.size();
-      while (reach > 0 && cells.get(reach - 1).isBlank()) {
-        reach--;
+    int usedCells() {
+      int usedCells = cells.size();
+      while (usedCells > 0 && cells.get(usedCells - 1).isBlank()) {
+        usedCells--;
       }
-      return reach;
+      return usedCells;
     }
   }
 
@@ -46,7 +47,7 @@ final class Sample {
   private final Encoding encoding;
 
   /** Reads at most so many bytes. */
-  Sample(Source source, int most) throws IOException, RowFault {
+  Sample(TextSource source, int most) throws IOException, RowFault {
     byte[] buffer = new byte[most];
     int held = 0;
     try (InputStream in = source.open()) {
@@ -94,23 +95,23 @@ final class Sample {
   }
 
   /** Returns the first rows from {@code from} on, empty ones included. */
-  List<Line> lines(Syntax syntax, int from) {
-    var lines = new ArrayList<Line>();
-    var cells = new Cells(syntax);
+  List<SampleRow> lines(Syntax syntax, int from) {
+    var lines = new ArrayList<SampleRow>();
+    var cells = new CellScanner(syntax);
     int start = from;
     int cellsSeen = 0;
     while (start < bytes.length && lines.size() < MOST_LINES && cellsSeen < MOST_CELLS) {
-      Line line;
+      SampleRow line;
       try {
         int end = cells.scan(bytes, start, bytes.length, whole);
-        if (end == Cells.INCOMPLETE || (!whole && end + 1 == bytes.length)) {
+        if (end == CellScanner.INCOMPLETE || (!whole && end + 1 == bytes.length)) {
           break;
         }
         line = line(cells, start, end);
       } catch (RowFault fault) {
         int end = nextLine(start);
         String text = new String(bytes, start, Math.min(end - start, 400), UTF_8).strip();
-        line = new Line(start, end, List.of(text), false, fault);
+        line = new SampleRow(start, end, List.of(text), false, fault);
       }
       lines.add(line);
       cellsSeen += line.cells().size();
@@ -120,22 +121,23 @@ final class Sample {
   }
 
   /** Returns the text of all the cells of a line, however long. */
-  List<String> cells(Syntax syntax, Line line) throws RowFault {
-    var cells = new Cells(syntax);
+  List<String> cells(Syntax syntax, SampleRow line) throws RowFault {
+    var cells = new CellScanner(syntax);
     cells.scan(bytes, line.start(), line.end(), true);
     return texts(cells, line.start(), line.end(), Integer.MAX_VALUE);
   }
 
-  private Line line(Cells cells, int start, int end) {
+  private SampleRow line(CellScanner cells, int start, int end) {
     boolean spaced = true;
     for (int cell = 1; cell < cells.count(); cell++) {
       int first = cells.start(cell);
       spaced &= cells.quoted(cell) || first == cells.end(cell) || bytes[first] == ' ';
     }
-    return new Line(start, nextLine(end), texts(cells, start, end, KEPT_CELL_BYTES), spaced, null);
+    return new SampleRow(
+        start, nextLine(end), texts(cells, start, end, KEPT_CELL_BYTES), spaced, null);
   }
 
-  private List<String> texts(Cells cells, int start, int end, int mostBytes) {
+  private List<String> texts(CellScanner cells, int start, int end, int mostBytes) {
     Encoding found = encoding == Encoding.UNDECIDED ? Encoding.of(bytes, start, end) : encoding;
     var charset = found == Encoding.WINDOWS_1252 ? Encoding.WINDOWS : UTF_8;
     var texts = new ArrayList<String>(cells.count());

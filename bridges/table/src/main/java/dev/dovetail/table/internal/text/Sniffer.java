@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.dovetail.table.internal.row.KeyColumns;
 import dev.dovetail.table.internal.row.Names;
 import dev.dovetail.table.internal.row.TableException;
-import dev.dovetail.table.internal.text.Sample.Line;
+import dev.dovetail.table.internal.text.Sample.SampleRow;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,14 +22,14 @@ final class Sniffer {
   private static final Pattern EXCEL_HINT =
       Pattern.compile("\"?sep=([,;|:\\t])\"?[,;|\\t]*[\\r\\n]+", Pattern.CASE_INSENSITIVE);
 
-  private final Source source;
+  private final TextSource source;
   private final Sample sample;
   private final KeyColumns keys;
   private final TextOptions options;
   private final List<String> delimiters;
   private final int start;
 
-  Sniffer(Source source, Sample sample, KeyColumns keys, TextOptions options) {
+  Sniffer(TextSource source, Sample sample, KeyColumns keys, TextOptions options) {
     this.source = source;
     this.sample = sample;
     this.keys = keys;
@@ -58,26 +58,26 @@ final class Sniffer {
   }
 
   /**
-   * Returns the one reading that fits, if any does.
+   * Returns the one candidate that fits, if any does.
    *
    * @throws TableException if two fit equally well
    */
-  Optional<Reading> find() {
-    var fitting = new ArrayList<Reading>();
+  Optional<HeaderCandidate> find() {
+    var fitting = new ArrayList<HeaderCandidate>();
     for (String delimiter : delimiters) {
       Syntax syntax = Syntax.of(delimiter, options.quotes());
-      Optional<Reading> reading = withKeys(syntax);
+      Optional<HeaderCandidate> candidate = withKeys(syntax);
       if (options.delimiter() == null && (delimiter.equals(",") || delimiter.equals(";"))) {
-        reading = spacedOr(reading, syntax);
+        candidate = spacedOr(candidate, syntax);
       }
-      reading.filter(Reading::onlyTitlesAbove).ifPresent(fitting::add);
+      candidate.filter(HeaderCandidate::onlyTitlesAbove).ifPresent(fitting::add);
     }
-    if (fitting.stream().allMatch(reading -> reading.header().cells().size() == 1)) {
+    if (fitting.stream().allMatch(candidate -> candidate.header().cells().size() == 1)) {
       return fitting.stream().findFirst();
     }
-    fitting.removeIf(reading -> reading.header().cells().size() == 1);
-    fitting.sort(Comparator.comparingLong(Reading::agreeing).reversed());
-    if (fitting.size() > 1 && fitting.get(0).agreeing() == fitting.get(1).agreeing()) {
+    fitting.removeIf(candidate -> candidate.header().cells().size() == 1);
+    fitting.sort(Comparator.comparingLong(HeaderCandidate::matchingRows).reversed());
+    if (fitting.size() > 1 && fitting.get(0).matchingRows() == fitting.get(1).matchingRows()) {
       throw new TableException(
           "%s can be read with two delimiters; pass --delimiter %s or --delimiter %s"
               .formatted(
@@ -89,43 +89,43 @@ final class Sniffer {
   }
 
   /** Returns whether the sample holds enough rows that more of the file would not help. */
-  boolean sawEnough(Optional<Reading> found) {
+  boolean sawEnough(Optional<HeaderCandidate> found) {
     return sample.whole()
         || found
-            .map(reading -> reading.below().size() >= 2 || reading.lines().size() > 100)
+            .map(candidate -> candidate.below().size() >= 2 || candidate.lines().size() > 100)
             .orElseGet(() -> lines(Syntax.of(delimiters.get(0), options.quotes())).size() > 20);
   }
 
   /** Explains why {@link #find} found nothing. */
-  TableException refusal() throws IOException, RowFault {
-    List<Reading> readings =
+  TableException explainFailure() throws IOException, RowFault {
+    List<HeaderCandidate> candidates =
         delimiters.stream()
             .map(delimiter -> Syntax.of(delimiter, options.quotes()))
-            .flatMap(syntax -> Reading.likeliest(syntax, headerCandidates(syntax)).stream())
+            .flatMap(syntax -> HeaderCandidate.likeliest(syntax, headerCandidates(syntax)).stream())
             .toList();
-    if (readings.isEmpty() && !sample.whole() && start < sample.bytes().length) {
+    if (candidates.isEmpty() && !sample.whole() && start < sample.bytes().length) {
       throw RowFault.tooLong(start);
     }
-    if (readings.isEmpty()) {
+    if (candidates.isEmpty()) {
       return new TableException(
           source.path()
               + (options.headerLine() > 0
                   ? " has no column names on line " + options.headerLine() + " (--header-line)"
                   : " is empty: it has no header"));
     }
-    for (Reading reading : readings) {
-      Line first = reading.lines().get(0);
+    for (HeaderCandidate candidate : candidates) {
+      SampleRow first = candidate.lines().get(0);
       RowFault fault = first.fault();
-      if (fault != null && readings.stream().allMatch(other -> meantAsHeader(first, other))) {
+      if (fault != null && candidates.stream().allMatch(other -> meantAsHeader(first, other))) {
         throw fault;
       }
     }
-    Reading best =
-        readings.stream()
-            .max(Comparator.comparingLong(r -> (r.header().filled() - 1) * (r.agreeing() + 1)))
+    HeaderCandidate best =
+        candidates.stream()
+            .max(Comparator.comparingLong(r -> (r.header().filled() - 1) * (r.matchingRows() + 1)))
             .orElseThrow();
     keys.refuseFolderColumns(best.header().cells(), source.path().toString());
-    Optional<Reading> lower = withKeys(best.syntax());
+    Optional<HeaderCandidate> lower = withKeys(best.syntax());
     if (keys.allIn(best.header().cells()) && lower.isPresent()) {
       long line = source.lineAt(lower.get().header().start());
       return new TableException(
@@ -143,15 +143,17 @@ final class Sniffer {
         keys.missingFrom(best.header().cells(), source.path().toString()) + hint);
   }
 
-  /** Returns whether a broken first line, rather than this reading's header, is the likely one. */
-  private boolean meantAsHeader(Line broken, Reading reading) {
+  /**
+   * Returns whether a broken first line, rather than this candidate's header, is the likely one.
+   */
+  private boolean meantAsHeader(SampleRow broken, HeaderCandidate candidate) {
     String text = Names.loose(broken.cells().get(0));
-    return reading.header().filled() == 1
-        || (reading.at() > 0 && keys.names().stream().map(Names::loose).allMatch(text::contains));
+    return candidate.header().filled() == 1
+        || (candidate.at() > 0 && keys.names().stream().map(Names::loose).allMatch(text::contains));
   }
 
   /** Prefers ", " to "," when the whole sample is written that way. */
-  private Optional<Reading> spacedOr(Optional<Reading> tight, Syntax syntax) {
+  private Optional<HeaderCandidate> spacedOr(Optional<HeaderCandidate> tight, Syntax syntax) {
     Syntax spaced = new Syntax(syntax.delimiter(), true, syntax.quotes());
     if (tight.isPresent()) {
       return tight.get().spacedThroughout() ? withKeys(spaced).or(() -> tight) : tight;
@@ -159,20 +161,20 @@ final class Sniffer {
     return withKeys(spaced);
   }
 
-  private Optional<Reading> withKeys(Syntax syntax) {
+  private Optional<HeaderCandidate> withKeys(Syntax syntax) {
     if (options.headerLine() == 0) {
-      return Reading.withKeys(syntax, lines(syntax), keys);
+      return HeaderCandidate.withKeys(syntax, lines(syntax), keys);
     }
-    return Reading.withKeys(syntax, headerCandidates(syntax), keys)
-        .map(reading -> new Reading(syntax, lines(syntax), 0));
+    return HeaderCandidate.withKeys(syntax, headerCandidates(syntax), keys)
+        .map(candidate -> new HeaderCandidate(syntax, lines(syntax), 0));
   }
 
-  private List<Line> headerCandidates(Syntax syntax) {
-    List<Line> lines = lines(syntax);
+  private List<SampleRow> headerCandidates(Syntax syntax) {
+    List<SampleRow> lines = lines(syntax);
     return options.headerLine() == 0 ? lines : lines.subList(0, Math.min(1, lines.size()));
   }
 
-  private List<Line> lines(Syntax syntax) {
+  private List<SampleRow> lines(Syntax syntax) {
     return sample.lines(syntax, start);
   }
 }

@@ -1,7 +1,7 @@
 package dev.dovetail.table.internal.text;
 
 /**
- * How cells are parted.
+ * How cells are separated.
  *
  * @param spaced whether a space after the delimiter belongs to it
  * @param quotes whether a cell that begins with a double quote runs to its closing quote

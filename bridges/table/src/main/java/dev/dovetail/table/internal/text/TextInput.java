@@ -22,14 +22,18 @@ import java.util.function.LongConsumer;
  * @param notes what was decided that the user might not expect
  */
 record TextInput(
-    Source source, Layout layout, Encoding encoding, List<String> columns, List<String> notes) {
+    TextSource source,
+    TextLayout layout,
+    Encoding encoding,
+    List<String> columns,
+    List<String> notes) {
 
   private static final RowSink NOWHERE = (hash, bytes, offset, length) -> {};
 
   /** Finds the header, and checks the rows of the sample so that most faults show at once. */
   static TextInput inspect(Path path, KeyColumns keys, TextOptions options)
       throws IOException, InterruptedException {
-    Source source = Source.of(path, options.encoding());
+    TextSource source = TextSource.of(path, options.encoding());
     try {
       return inspect(source, keys, options);
     } catch (RowFault fault) {
@@ -37,42 +41,43 @@ record TextInput(
     }
   }
 
-  private static TextInput inspect(Source source, KeyColumns keys, TextOptions options)
+  private static TextInput inspect(TextSource source, KeyColumns keys, TextOptions options)
       throws IOException, InterruptedException, RowFault {
     for (int most = Sample.FIRST_BYTES; ; most = Math.min(17 * most, Sample.MOST_BYTES)) {
       Sample sample = new Sample(source, most);
       var sniffer = new Sniffer(source, sample, keys, options);
-      Optional<Reading> found = sniffer.find();
+      Optional<HeaderCandidate> found = sniffer.find();
       if (most < Sample.MOST_BYTES && !sniffer.sawEnough(found)) {
         continue;
       }
       if (found.isEmpty()) {
         requireText(source, sample);
-        throw sniffer.refusal();
+        throw sniffer.explainFailure();
       }
       return accept(source, sample, found.get(), options);
     }
   }
 
-  private static void requireText(Source source, Sample sample) throws RowFault {
+  private static void requireText(TextSource source, Sample sample) throws RowFault {
     byte[] bytes = sample.bytes();
     int head = Math.min(bytes.length, 1024);
-    if (Words.find(bytes, 0, head, 0, 0, 0) < head) {
+    if (ByteSearch.find(bytes, 0, head, 0, 0, 0) < head) {
       throw new TableException(
           source.path() + " is not a table that can be read: it is neither text nor Arrow IPC");
     }
     encodingOf(source, bytes, 0, sample.nextLine(0));
   }
 
-  private static Encoding encodingOf(Source source, byte[] bytes, int from, int to)
+  private static Encoding encodingOf(TextSource source, byte[] bytes, int from, int to)
       throws RowFault {
     return source.encoding().after(bytes, from, to, source.charset() != null);
   }
 
-  private static TextInput accept(Source source, Sample sample, Reading found, TextOptions options)
+  private static TextInput accept(
+      TextSource source, Sample sample, HeaderCandidate found, TextOptions options)
       throws IOException, InterruptedException, RowFault {
-    Sample.Line header = found.header();
-    Layout layout = found.layout(options.keepEmpty());
+    Sample.SampleRow header = found.header();
+    TextLayout layout = found.layout(options.keepEmpty());
     byte[] bytes = sample.bytes();
     Encoding encoding = encodingOf(source, bytes, header.start(), header.end());
     var reader = new RowReader(layout, new int[0], encoding, source.charset() != null, NOWHERE);
@@ -106,7 +111,7 @@ record TextInput(
 
   /**
    * Reads the rows that begin between two offsets of the file on disk. A file that is not {@link
-   * Source#seekable} is read whole.
+   * TextSource#seekable} is read whole.
    *
    * @param position told now and then how far into the file on disk the reading is
    * @return the reader, for what it saw
@@ -160,7 +165,7 @@ record TextInput(
     return new TableException(source.path() + " changed while it was read");
   }
 
-  private static TableException located(Source source, RowFault fault) throws IOException {
+  private static TableException located(TextSource source, RowFault fault) throws IOException {
     return new TableException(
         source.path() + ", line " + source.lineAt(fault.offset()) + ": " + fault.getMessage());
   }

@@ -7,7 +7,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user settled about text files. Null and zero leave a matter to be worked out.
+ * The user's options for text files. Null and zero mean that the value is detected.
  *
  * @param delimiter one ASCII character, perhaps followed by a space
  * @param headerLine the line of the column names, from 1

@@ -10,7 +10,7 @@ import io.trino.tpch.TpchEntity;
 import java.time.LocalDate;
 import java.util.List;
 
-/** Spells generated rows: dates as 1996-03-13, and money and quantities with two decimals. */
+/** Formats generated rows: dates as 1996-03-13, and money and quantities with two decimals. */
 final class TpchCells<E extends TpchEntity> {
   private static final int FIRST_DAY = GenerateUtils.toEpochDate(GenerateUtils.MIN_GENERATE_DATE);
 

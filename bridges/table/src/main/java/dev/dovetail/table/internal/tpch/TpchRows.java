@@ -75,39 +75,41 @@ public final class TpchRows implements Table {
     Distributions words = Distributions.getDefaultDistributions();
     var text = new TextPool(TEXT_POOL_BYTES, words);
     int part = rank + 1;
-    var share = new Share(sink, part, ranks);
+    var emitter = new RowEmitter(sink, part, ranks);
     switch (table.getTableName()) {
       case "lineitem" ->
-          share.emit(
+          emitter.emit(
               TpchTable.LINE_ITEM,
               new LineItemGenerator(scale, part, ranks, words, text),
               6_000_000);
       case "orders" ->
-          share.emit(
+          emitter.emit(
               TpchTable.ORDERS, new OrderGenerator(scale, part, ranks, words, text), 1_500_000);
       case "customer" ->
-          share.emit(
+          emitter.emit(
               TpchTable.CUSTOMER, new CustomerGenerator(scale, part, ranks, words, text), 150_000);
       case "part" ->
-          share.emit(TpchTable.PART, new PartGenerator(scale, part, ranks, words, text), 200_000);
+          emitter.emit(TpchTable.PART, new PartGenerator(scale, part, ranks, words, text), 200_000);
       case "partsupp" ->
-          share.emit(
+          emitter.emit(
               TpchTable.PART_SUPPLIER,
               new PartSupplierGenerator(scale, part, ranks, text),
               800_000);
       case "supplier" ->
-          share.emit(
+          emitter.emit(
               TpchTable.SUPPLIER, new SupplierGenerator(scale, part, ranks, words, text), 10_000);
       case "nation" ->
-          share.emit(TpchTable.NATION, rank == 0 ? new NationGenerator(words, text) : List.of(), 0);
+          emitter.emit(
+              TpchTable.NATION, rank == 0 ? new NationGenerator(words, text) : List.of(), 0);
       default ->
-          share.emit(TpchTable.REGION, rank == 0 ? new RegionGenerator(words, text) : List.of(), 0);
+          emitter.emit(
+              TpchTable.REGION, rank == 0 ? new RegionGenerator(words, text) : List.of(), 0);
     }
     return new byte[0];
   }
 
   @Override
-  public List<String> review(List<byte[]> readings) {
+  public List<String> validate(List<byte[]> summaries) {
     return List.of();
   }
 
@@ -116,26 +118,26 @@ public final class TpchRows implements Table {
   }
 
   private static double scale(String text) {
-    String complaint =
+    String problem =
         "the TPC-H scale " + Names.show(text) + " is not a number from 0.0001 to 100000";
     try {
       double scale = new BigDecimal(text).doubleValue();
       if (scale < SMALLEST_SCALE || scale > LARGEST_SCALE) {
-        throw new TableException(complaint);
+        throw new TableException(problem);
       }
       return scale;
     } catch (NumberFormatException e) {
-      throw new TableException(complaint, e);
+      throw new TableException(problem, e);
     }
   }
 
   /** One rank's part of the table. */
-  private final class Share {
+  private final class RowEmitter {
     private final RowSink sink;
     private final int part;
     private final int parts;
 
-    Share(RowSink sink, int part, int parts) {
+    RowEmitter(RowSink sink, int part, int parts) {
       this.sink = sink;
       this.part = part;
       this.parts = parts;

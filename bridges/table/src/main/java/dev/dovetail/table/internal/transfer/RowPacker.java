@@ -26,19 +26,19 @@ final class RowPacker {
 
   /** Takes a full chunk. The array is only lent. */
   @FunctionalInterface
-  interface Outlet {
+  interface ChunkSender {
     void send(int owner, byte[] chunk, int length) throws IOException, InterruptedException;
   }
 
   private final int partitions;
-  private final Outlet outlet;
+  private final ChunkSender sender;
   private final byte[][] chunks;
   private final int[] filled;
   private long rows;
 
-  RowPacker(int partitions, int ranks, int chunkBytes, Outlet outlet) {
+  RowPacker(int partitions, int ranks, int chunkBytes, ChunkSender sender) {
     this.partitions = partitions;
-    this.outlet = outlet;
+    this.sender = sender;
     this.chunks = new byte[Math.min(ranks, partitions)][chunkBytes];
     this.filled = new int[chunks.length];
   }
@@ -86,7 +86,7 @@ final class RowPacker {
   }
 
   private void flush(int owner) throws IOException, InterruptedException {
-    outlet.send(owner, chunks[owner], filled[owner]);
+    sender.send(owner, chunks[owner], filled[owner]);
     filled[owner] = 0;
   }
 }

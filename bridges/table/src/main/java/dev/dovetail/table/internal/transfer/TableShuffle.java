@@ -28,7 +28,7 @@ public final class TableShuffle {
   private static final int SMALLEST_CHUNK_BYTES = 16 << 10;
   private static final Duration WAIT = Duration.ofSeconds(1);
 
-  /** What a rank read and what arrived at it, with the notes of {@link Table#review}. */
+  /** What a rank read and what arrived at it, with the notes of {@link Table#validate}. */
   public record Result(long rowsIn, long rowsOut, List<String> notes) {}
 
   private final Shuffler shuffler;
@@ -60,7 +60,7 @@ public final class TableShuffle {
           engine.context().shuffler("table", engine.ranks(), Ownership.roundRobin());
       var pass = new TableShuffle(shuffler, unpacker);
       var packer = new RowPacker(partitions, engine.ranks(), chunkBytes(engine), pass::send);
-      byte[] reading = table.read(engine.rank(), engine.ranks(), sink(packer, progress));
+      byte[] summary = table.read(engine.rank(), engine.ranks(), sink(packer, progress));
       packer.finish();
       pass.receiveTheRest();
       // Closed only on success: closing an unfinished shuffle cancels it on every rank, and the
@@ -69,8 +69,8 @@ public final class TableShuffle {
       if (files != null) {
         files.finish();
       }
-      List<byte[]> readings = engine.context().allGather("table-readings", reading).await();
-      List<String> notes = engine.rank() == 0 ? table.review(readings) : List.of();
+      List<byte[]> summaries = engine.context().allGather("table-readings", summary).await();
+      List<String> notes = engine.rank() == 0 ? table.validate(summaries) : List.of();
       return new Result(packer.rows(), unpacker.rows(), notes);
     } catch (UncheckedIOException e) {
       throw new IOException(e.getMessage(), e);

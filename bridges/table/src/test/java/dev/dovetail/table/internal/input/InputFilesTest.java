@@ -41,8 +41,8 @@ class InputFilesTest {
   void theContentTellsTheFormat() throws IOException {
     String arrow = save("a.csv", "ARROW1\0\0").toString();
     String text = save("b.arrow", "PAR1,ARROW1\n").toString();
-    assertThat(resolve(arrow).format()).isEqualTo(Format.ARROW);
-    assertThat(resolve(text).format()).isEqualTo(Format.TEXT);
+    assertThat(resolve(arrow).format()).isEqualTo(InputFormat.ARROW);
+    assertThat(resolve(text).format()).isEqualTo(InputFormat.TEXT);
     assertThatThrownBy(() -> resolve(arrow, text)).hasMessageContaining("mix formats");
     assertThatThrownBy(() -> resolve(save("c.csv", "PAR1\u0015\4").toString()))
         .hasMessageContainingAll("Parquet", "tests/duckdb");
@@ -72,9 +72,9 @@ class InputFilesTest {
     assertThatThrownBy(() -> resolve(in)).hasMessageContaining("a.csv is empty, as is every other");
 
     Path part = save("in/f", "k");
-    assertThat(resolve(in)).isEqualTo(new InputFiles(List.of(part), empty, Format.TEXT));
+    assertThat(resolve(in)).isEqualTo(new InputFiles(List.of(part), empty, InputFormat.TEXT));
     save("in/f", "ARROW1\0\0");
-    assertThat(resolve(in)).isEqualTo(new InputFiles(List.of(part), empty, Format.ARROW));
+    assertThat(resolve(in)).isEqualTo(new InputFiles(List.of(part), empty, InputFormat.ARROW));
     assertThat(resolve(in).note())
         .contains("5 empty files skipped: " + empty.get(0) + " and 4 more");
   }
@@ -92,7 +92,7 @@ class InputFilesTest {
   void wideTextIsNotTakenForAnOldArrowStream() throws IOException {
     Path file = folder.resolve("t.csv");
     Files.writeString(file, "d,h,p\n" + "0,4,8\n".repeat(40), Charset.forName("UTF-32LE"));
-    assertThat(resolve(file.toString()).format()).isEqualTo(Format.TEXT);
+    assertThat(resolve(file.toString()).format()).isEqualTo(InputFormat.TEXT);
   }
 
   @Test

@@ -108,7 +108,7 @@ class SplittingTest {
       var random = new SplittableRandom(seed);
       var table = new Written(random, 1 + random.nextInt(25));
       var layout =
-          new Layout(
+          new TextLayout(
               Syntax.of(table.delimiter, true),
               table.starts.first(),
               table.columns,
@@ -161,7 +161,7 @@ class SplittingTest {
   void everyRankThatMeetsDamageNamesTheFirstBrokenLine() throws Exception {
     String rows = "1,\"a\nb\"\n".repeat(20_000);
     Path file = Tables.save(folder, "k,v\n" + rows + "2,\"open\n" + rows + "3\n" + rows + "4\n");
-    var table = TextTable.open(List.of(file), KeyColumns.parse("k"), TextOptions.DETECT);
+    var table = DelimitedTable.open(List.of(file), KeyColumns.parse("k"), TextOptions.DETECT);
     for (int rank : new int[] {1, 2, 3}) {
       assertThatThrownBy(() -> table.read(rank, 4, (hash, bytes, offset, length) -> {}))
           .hasMessageContaining("t.csv, line 40002: text follows the closing quote");

@@ -11,7 +11,7 @@ import java.util.List;
 
 /** Reads text files as all the ranks of a run would, one after another. */
 final class Tables {
-  /** The header and rows in the output's spelling, with each row's key hash. */
+  /** The header and rows in the output's format, with each row's key hash. */
   record Read(String text, List<String> rows, List<Long> hashes, List<String> notes) {}
 
   private Tables() {}
@@ -33,7 +33,7 @@ final class Tables {
   }
 
   static Read read(List<Path> files, String key, TextOptions options, int ranks) throws Exception {
-    TextTable table = TextTable.open(files, KeyColumns.parse(key), options);
+    DelimitedTable table = DelimitedTable.open(files, KeyColumns.parse(key), options);
     var rows = new ArrayList<String>();
     var hashes = new ArrayList<Long>();
     var readings = new ArrayList<byte[]>();
@@ -48,7 +48,7 @@ final class Tables {
               }));
     }
     var notes = new ArrayList<>(table.notes());
-    notes.addAll(table.review(readings));
+    notes.addAll(table.validate(readings));
     var text = new StringBuilder(new String(RowBuilder.header(table.columns()), UTF_8));
     rows.forEach(row -> text.append(row).append('\n'));
     return new Read(text.toString(), rows, hashes, notes);

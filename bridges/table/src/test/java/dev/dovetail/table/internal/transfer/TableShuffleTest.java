@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Options;
 import dev.dovetail.table.internal.row.KeyColumns;
+import dev.dovetail.table.internal.text.DelimitedTable;
 import dev.dovetail.table.internal.text.TextOptions;
-import dev.dovetail.table.internal.text.TextTable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -65,7 +65,7 @@ class TableShuffleTest {
   private void assertConserved(Path folder, List<String> rows, int partitions) throws Exception {
     Path file = Files.writeString(folder.resolve("t.csv"), "k,v\n" + String.join("\n", rows));
     Path out = Files.createTempDirectory(folder, "out");
-    var table = TextTable.open(List.of(file), KeyColumns.parse("k"), TextOptions.DETECT);
+    var table = DelimitedTable.open(List.of(file), KeyColumns.parse("k"), TextOptions.DETECT);
     var passes = new ArrayList<Future<TableShuffle.Result>>();
     for (Engine engine : engines) {
       passes.add(
