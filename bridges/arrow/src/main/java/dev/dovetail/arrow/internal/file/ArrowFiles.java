@@ -1,7 +1,7 @@
 package dev.dovetail.arrow.internal.file;
 
 import dev.dovetail.arrow.internal.column.JvmFlag;
-import dev.dovetail.arrow.internal.exchange.Keys;
+import dev.dovetail.arrow.internal.exchange.KeyPositions;
 import dev.dovetail.engine.Engine;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Arrow IPC files and streams with the same columns, ready to be shuffled. Immutable. */
@@ -51,7 +50,7 @@ public final class ArrowFiles {
       }
     }
     try {
-      return new ArrowFiles(inputs, Keys.typed(inputs.get(0).schema(), keys));
+      return new ArrowFiles(inputs, KeyPositions.typed(inputs.get(0).schema(), keys));
     } catch (IllegalArgumentException e) {
       throw ArrowInputException.refused(files.get(0), e);
     }
@@ -71,7 +70,11 @@ public final class ArrowFiles {
 
   /** Returns the rows of all files. */
   public long rows() {
-    return batches().mapToLong(Block::rows).sum();
+    return inputs.stream()
+        .flatMap(input -> input.blocks().stream())
+        .filter(IpcBlock::isBatch)
+        .mapToLong(IpcBlock::rows)
+        .sum();
   }
 
   /**
@@ -84,10 +87,6 @@ public final class ArrowFiles {
    */
   public Rows shuffle(Engine engine, int partitions, @Nullable Path folder, DoubleConsumer progress)
       throws IOException, InterruptedException {
-    return new Pass(engine, inputs, keys, partitions, progress).run(folder);
-  }
-
-  private Stream<Block> batches() {
-    return inputs.stream().flatMap(input -> input.blocks().stream()).filter(Block::isBatch);
+    return new FileShuffle(engine, inputs, keys, partitions, progress).run(folder);
   }
 }

@@ -1,7 +1,9 @@
 package dev.dovetail.arrow.internal.file;
 
-import dev.dovetail.arrow.internal.column.Shape;
-import dev.dovetail.arrow.internal.column.Shapes;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.dovetail.arrow.internal.column.FieldShape;
+import dev.dovetail.arrow.internal.column.FieldShapes;
 import dev.dovetail.arrow.internal.column.TypeText;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,9 +26,11 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Reads the schema of a file or stream, and finds its batches without reading their bodies. */
 final class IpcScanner {
+  static final String FILE_MAGIC = "ARROW1";
+
   private final Path path;
   private final IpcSource source;
-  private final List<Block> blocks = new ArrayList<>();
+  private final List<IpcBlock> blocks = new ArrayList<>();
   private String part = "its schema";
 
   private IpcScanner(Path path, IpcSource source) {
@@ -35,34 +39,45 @@ final class IpcScanner {
   }
 
   static IpcInput scan(Path path) throws IOException {
-    Signature signature = Signature.of(path);
     try (IpcSource source = new IpcSource(path)) {
       IpcScanner scanner = new IpcScanner(path, source);
       try {
-        return scanner.describe(scanner.scan(signature));
+        return scanner.describe(scanner.scanByFirstBytes());
       } catch (RuntimeException e) {
         throw ArrowInputException.damaged(path, scanner.part, e);
       }
     }
   }
 
-  private Schema scan(Signature signature) throws IOException {
-    return switch (signature) {
-      case FILE -> scanFile();
-      case STREAM, OLD_STREAM -> scanStream();
-      case FEATHER_1 ->
-          throw ArrowInputException.of(
-              path, "is in Feather version 1: save it again as version 2, the Arrow file format");
-      case EMPTY -> throw ArrowInputException.of(path, "is empty: it has not even a schema");
-      case OTHER -> throw ArrowInputException.of(path, "is not an Arrow IPC file or stream");
-    };
+  private Schema scanByFirstBytes() throws IOException {
+    if (source.size() == 0) {
+      throw ArrowInputException.of(path, "is empty: it has not even a schema");
+    }
+    String head = text(0, (int) Math.min(8, source.size()));
+    if (head.startsWith(FILE_MAGIC + "\0") || head.equals(FILE_MAGIC)) {
+      return scanFile();
+    }
+    if (head.equals("FEA1\0\0\0\0")) {
+      throw ArrowInputException.of(
+          path, "is in Feather version 1: save it again as version 2, the Arrow file format");
+    }
+    int first = head.length() < Integer.BYTES ? 0 : source.metadata(0, Integer.BYTES).getInt();
+    // A stream from before Arrow 0.15 begins with just a length.
+    if (first == IpcSource.CONTINUATION || (first > 0 && first % 4 == 0 && first < source.size())) {
+      return scanStream();
+    }
+    throw ArrowInputException.of(path, "is not an Arrow IPC file or stream");
+  }
+
+  @SuppressWarnings("ByteBufferBackingArray") // The buffer is a whole array.
+  private String text(long offset, int length) throws IOException {
+    return new String(source.metadata(offset, length).array(), ISO_8859_1);
   }
 
   private Schema scanFile() throws IOException {
-    int magicBytes = Signature.FILE_MAGIC.length();
+    int magicBytes = FILE_MAGIC.length();
     long tail = source.size() - magicBytes - Integer.BYTES;
-    if (tail < magicBytes
-        || !Signature.isFileMagic(source.metadata(tail + Integer.BYTES, magicBytes).array())) {
+    if (tail < magicBytes || !text(tail + Integer.BYTES, magicBytes).equals(FILE_MAGIC)) {
       throw ArrowInputException.of(
           path, "is truncated: it lacks the footer that ends an Arrow file");
     }
@@ -76,7 +91,7 @@ final class IpcScanner {
     for (int i = 0; i < dictionaries + footer.recordBatchesLength(); i++) {
       var listed =
           i < dictionaries ? footer.dictionaries(i) : footer.recordBatches(i - dictionaries);
-      Block block = add(listed.offset(), frame(listed.offset()));
+      IpcBlock block = add(listed.offset(), frame(listed.offset()));
       if (block.isBatch() == (i < dictionaries) || !offsets.add(block.offset())) {
         throw new IllegalArgumentException("it is not what the footer lists");
       }
@@ -122,21 +137,21 @@ final class IpcScanner {
     return SchemaDecoder.decode(schema);
   }
 
-  private Block add(long offset, IpcSource.Frame frame) {
+  private IpcBlock add(long offset, IpcSource.Frame frame) {
     Message message = frame.message();
-    Block block;
+    IpcBlock block;
     if (message != null && message.headerType() == MessageHeader.RecordBatch) {
       var batch = (RecordBatch) message.header(new RecordBatch());
       Codec codec = Codec.of(path, message, batch);
       block =
-          new Block(
+          new IpcBlock(
               offset, message.bodyLength(), batch.length(), OptionalLong.empty(), false, codec);
     } else if (message != null && message.headerType() == MessageHeader.DictionaryBatch) {
       var batch = (DictionaryBatch) message.header(new DictionaryBatch());
       var id = OptionalLong.of(batch.id());
       Codec codec = Codec.of(path, message, batch.data());
       block =
-          new Block(
+          new IpcBlock(
               offset, message.bodyLength(), batch.data().length(), id, batch.isDelta(), codec);
     } else {
       throw new IllegalArgumentException("it is neither a batch nor a dictionary");
@@ -149,16 +164,16 @@ final class IpcScanner {
   }
 
   private IpcInput describe(Schema schema) {
-    Shape shape;
+    FieldShape shape;
     try {
-      shape = Shapes.of(schema);
+      shape = FieldShapes.of(schema);
     } catch (IllegalArgumentException e) {
       throw ArrowInputException.refused(path, e);
     }
     part = "its dictionaries";
-    Map<Long, Shape> entries = new HashMap<>();
-    for (Shape dictionary : shape.dictionaries()) {
-      Shape other = entries.putIfAbsent(dictionary.encoding().getId(), dictionary.child());
+    Map<Long, FieldShape> entries = new HashMap<>();
+    for (FieldShape dictionary : shape.dictionaries()) {
+      FieldShape other = entries.putIfAbsent(dictionary.encoding().getId(), dictionary.child());
       if (other != null
           && !TypeText.of(other.field()).equals(TypeText.of(dictionary.child().field()))) {
         throw new IllegalArgumentException("columns of different types share one");
@@ -169,7 +184,7 @@ final class IpcScanner {
   }
 
   /** Puts a dictionary that lies within another's entries first; not every writer does. */
-  private void orderDictionaries(Map<Long, Shape> entries) {
+  private void orderDictionaries(Map<Long, FieldShape> entries) {
     Map<OptionalLong, Integer> inner = new HashMap<>();
     entries.forEach((id, shape) -> inner.put(OptionalLong.of(id), shape.dictionaries().size()));
     int start = 0;

@@ -3,6 +3,7 @@ package dev.dovetail.cli.internal.job;
 import dev.dovetail.engine.Engine;
 import java.io.IOException;
 import java.util.OptionalInt;
+import java.util.function.DoubleConsumer;
 
 /**
  * The work of an engine-backed command. The order is {@link #ranks}, {@link #check}, {@link
@@ -10,8 +11,8 @@ import java.util.OptionalInt;
  *
  * <p>A rank process parses the same command line again, so it has its own instance with the same
  * options, but sees nothing else of {@link #check} than the {@link Plan}. With {@code --in-process}
- * one instance serves all ranks at once. Any method may throw {@link
- * dev.dovetail.cli.internal.input.BadInput}.
+ * one instance serves all ranks at once. Any method may throw what {@link
+ * dev.dovetail.cli.internal.input.BadInput#matches} accepts.
  */
 public interface Job {
   /** Returns the rank count, where the input fixes it. */
@@ -25,7 +26,7 @@ public interface Job {
    *
    * @return text of any length for {@link Plan#text}
    */
-  String check(int ranks) throws IOException;
+  String check(int ranks) throws IOException, InterruptedException;
 
   /** Returns the largest chunk that a rank with this budget will insert, or empty for any. */
   default OptionalInt largestChunk(Plan plan, long memoryLimitBytes) {
@@ -39,9 +40,10 @@ public interface Job {
    * Does the job once on one rank. The engine is reset between passes. When the run is ended from
    * outside, the engine is aborted and this thread is interrupted.
    *
+   * @param progress told, from any thread, how much of the pass is done, from 0 to 1
    * @param last whether this is the pass whose output is kept
    */
-  Pass pass(Plan plan, Engine engine, Progress progress, boolean last)
+  PassResult pass(Plan plan, Engine engine, DoubleConsumer progress, boolean last)
       throws IOException, InterruptedException;
 
   /** Publishes the output, once, after every rank has finished its last pass. */

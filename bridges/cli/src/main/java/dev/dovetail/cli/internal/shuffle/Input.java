@@ -1,19 +1,21 @@
 package dev.dovetail.cli.internal.shuffle;
 
+import dev.dovetail.arrow.internal.file.ArrowFiles;
 import dev.dovetail.cli.internal.input.TextFile;
 import dev.dovetail.engine.Engine;
-import dev.dovetail.table.internal.input.Format;
 import dev.dovetail.table.internal.input.InputFiles;
+import dev.dovetail.table.internal.input.InputFormat;
 import dev.dovetail.table.internal.row.FolderColumns;
 import dev.dovetail.table.internal.row.KeyColumns;
 import dev.dovetail.table.internal.row.Table;
-import dev.dovetail.table.internal.text.TextTable;
+import dev.dovetail.table.internal.text.DelimitedTable;
 import dev.dovetail.table.internal.tpch.TpchRows;
 import dev.dovetail.table.internal.transfer.TableShuffle;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +29,7 @@ record Input(List<Path> files, String fingerprint, List<String> notes, Shuffle s
   @FunctionalInterface
   interface Shuffle {
     TableShuffle.Result run(
-        Engine engine, int partitions, @Nullable Path folder, TableShuffle.Progress progress)
+        Engine engine, int partitions, @Nullable Path folder, DoubleConsumer progress)
         throws IOException, InterruptedException;
   }
 
@@ -42,23 +44,30 @@ record Input(List<Path> files, String fingerprint, List<String> notes, Shuffle s
     FolderColumns folders = FolderColumns.of(found.files());
     var notes = new ArrayList<String>();
     Shuffle shuffle;
-    if (found.format() == Format.ARROW) {
+    if (found.format() == InputFormat.ARROW) {
       flags.requireNone("Arrow IPC");
       if (!folders.isEmpty()) {
         Path first = found.files().get(0);
-        List<String> columns = ArrowShuffle.columns(first);
+        List<String> columns = ArrowFiles.columns(first);
         keys.under(folders).refuseFolderColumns(columns, first.toString());
         folders.note(columns).ifPresent(notes::add);
       }
-      shuffle = ArrowShuffle.inspect(found.files(), keys);
+      shuffle = shuffle(ArrowFiles.inspect(found.files(), keys.names()));
     } else {
-      Table table = TextTable.open(found.files(), keys.under(folders), flags.options());
+      Table table = DelimitedTable.open(found.files(), keys.under(folders), flags.options());
       folders.note(table.columns()).ifPresent(notes::add);
       notes.addAll(table.notes());
       shuffle = shuffle(table);
     }
     found.note().ifPresent(note -> notes.add(0, note));
     return new Input(found.all(), found.fingerprint(), List.copyOf(notes), shuffle);
+  }
+
+  private static Shuffle shuffle(ArrowFiles files) {
+    return (engine, partitions, folder, progress) -> {
+      ArrowFiles.Rows rows = files.shuffle(engine, partitions, folder, progress);
+      return new TableShuffle.Result(rows.in(), rows.out(), List.of());
+    };
   }
 
   private static Shuffle shuffle(Table table) {

@@ -1,26 +1,24 @@
 package dev.dovetail.cli.internal.shuffle;
 
 import dev.dovetail.cli.internal.input.BadInput;
-import dev.dovetail.cli.internal.input.Complaints;
+import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.cli.internal.job.Job;
 import dev.dovetail.cli.internal.job.JobOptions;
-import dev.dovetail.cli.internal.job.Pass;
+import dev.dovetail.cli.internal.job.PassResult;
 import dev.dovetail.cli.internal.job.Plan;
-import dev.dovetail.cli.internal.job.Progress;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.table.internal.output.OutputFolder;
 import dev.dovetail.table.internal.output.PartFiles;
 import dev.dovetail.table.internal.row.KeyColumns;
-import dev.dovetail.table.internal.row.TableException;
 import dev.dovetail.table.internal.transfer.TableShuffle;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -80,72 +78,52 @@ public final class ShuffleCommand implements Callable<Integer>, Job {
   }
 
   @Override
-  public String check(int ranks) throws IOException {
+  public String check(int ranks) throws IOException, InterruptedException {
     if (partitions != null && (partitions < 1 || partitions > PartFiles.MOST_PARTITIONS)) {
       throw new BadInput(
           "--partitions must be from 1 to " + PartFiles.MOST_PARTITIONS + ", not " + partitions);
     }
-    try {
-      Input input = open();
-      shared.requireSpared(input.files());
-      if (out != null) {
-        new OutputFolder(out, overwrite).check(input.files());
-      }
-      return input.fingerprint();
-    } catch (TableException e) {
-      throw badInput(e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted");
+    Input input = open();
+    shared.requireNotOverwritten(input.files());
+    if (out != null) {
+      new OutputFolder(out, overwrite).check(input.files());
     }
+    return input.fingerprint();
   }
 
   @Override
   public void begin(Plan plan) throws IOException {
-    try {
-      if (out != null) {
-        new OutputFolder(out, overwrite).begin(plan.id());
-      }
-    } catch (TableException e) {
-      throw badInput(e);
+    if (out != null) {
+      new OutputFolder(out, overwrite).begin(plan.id());
     }
   }
 
   @Override
-  public Pass pass(Plan plan, Engine engine, Progress progress, boolean last)
+  public PassResult pass(Plan plan, Engine engine, DoubleConsumer progress, boolean last)
       throws IOException, InterruptedException {
-    try {
-      Input input = open();
-      if (!input.fingerprint().equals(plan.text())) {
-        throw new BadInput("the input files changed after the run began");
-      }
-      Path folder = out == null ? null : new OutputFolder(out, overwrite).staging(plan.id());
-      long start = System.nanoTime();
-      TableShuffle.Result result =
-          input
-              .shuffle()
-              .run(
-                  engine, partitions == null ? plan.ranks() : partitions, folder, progress::update);
-      double seconds = (System.nanoTime() - start) / 1e9;
-      if (last && engine.rank() == 0) {
-        var notes = new ArrayList<>(input.notes());
-        notes.addAll(result.notes());
-        print(notes);
-      }
-      return new Pass(result.rowsIn(), result.rowsOut(), seconds);
-    } catch (TableException e) {
-      throw badInput(e);
+    Input input = open();
+    if (!input.fingerprint().equals(plan.text())) {
+      throw new BadInput("the input files changed after the run began");
     }
+    Path folder = out == null ? null : new OutputFolder(out, overwrite).staging(plan.id());
+    long start = System.nanoTime();
+    TableShuffle.Result result =
+        input
+            .shuffle()
+            .run(engine, partitions == null ? plan.ranks() : partitions, folder, progress);
+    double seconds = (System.nanoTime() - start) / 1e9;
+    if (last && engine.rank() == 0) {
+      var notes = new ArrayList<>(input.notes());
+      notes.addAll(result.notes());
+      print(notes);
+    }
+    return new PassResult(result.rowsIn(), result.rowsOut(), seconds);
   }
 
   @Override
   public void commit(Plan plan) throws IOException {
-    try {
-      if (out != null) {
-        new OutputFolder(out, overwrite).commit(plan.id());
-      }
-    } catch (TableException e) {
-      throw badInput(e);
+    if (out != null) {
+      new OutputFolder(out, overwrite).commit(plan.id());
     }
   }
 
@@ -162,13 +140,9 @@ public final class ShuffleCommand implements Callable<Integer>, Job {
 
   private static void print(List<String> notes) {
     var err = new PrintWriter(System.err, false, Charset.defaultCharset());
-    notes.stream().limit(SHOWN_NOTES).forEach(note -> Complaints.print(err, "note: " + note));
+    notes.stream().limit(SHOWN_NOTES).forEach(note -> ErrorText.print(err, "note: " + note));
     if (notes.size() > SHOWN_NOTES) {
-      Complaints.print(err, "note: and " + (notes.size() - SHOWN_NOTES) + " more");
+      ErrorText.print(err, "note: and " + (notes.size() - SHOWN_NOTES) + " more");
     }
-  }
-
-  private static BadInput badInput(TableException cause) {
-    return new BadInput(String.valueOf(cause.getMessage()), cause);
   }
 }

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,13 +28,7 @@ public final class TableShuffle {
   private static final int SMALLEST_CHUNK_BYTES = 16 << 10;
   private static final Duration WAIT = Duration.ofSeconds(1);
 
-  /** Told how much of the rank's share is read. */
-  @FunctionalInterface
-  public interface Progress {
-    void update(long done, long total);
-  }
-
-  /** What a rank read and what arrived at it, with the notes of {@link Table#review}. */
+  /** What a rank read and what arrived at it, with the notes of {@link Table#validate}. */
   public record Result(long rowsIn, long rowsOut, List<String> notes) {}
 
   private final Shuffler shuffler;
@@ -50,9 +45,10 @@ public final class TableShuffle {
    * Runs the pass; all ranks must. If it throws, the caller aborts the engine.
    *
    * @param folder an existing folder for the part files, or null to count the rows and drop them
+   * @param progress told how much of the rank's share is read, from 0 to 1
    */
   public static Result run(
-      Engine engine, Table table, int partitions, @Nullable Path folder, Progress progress)
+      Engine engine, Table table, int partitions, @Nullable Path folder, DoubleConsumer progress)
       throws IOException, InterruptedException {
     byte[] header = RowBuilder.header(table.columns());
     try (PartFiles files =
@@ -64,7 +60,7 @@ public final class TableShuffle {
           engine.context().shuffler("table", engine.ranks(), Ownership.roundRobin());
       var pass = new TableShuffle(shuffler, unpacker);
       var packer = new RowPacker(partitions, engine.ranks(), chunkBytes(engine), pass::send);
-      byte[] reading = table.read(engine.rank(), engine.ranks(), sink(packer, progress));
+      byte[] summary = table.read(engine.rank(), engine.ranks(), sink(packer, progress));
       packer.finish();
       pass.receiveTheRest();
       // Closed only on success: closing an unfinished shuffle cancels it on every rank, and the
@@ -73,8 +69,8 @@ public final class TableShuffle {
       if (files != null) {
         files.finish();
       }
-      List<byte[]> readings = engine.context().allGather("table-readings", reading).await();
-      List<String> notes = engine.rank() == 0 ? table.review(readings) : List.of();
+      List<byte[]> summaries = engine.context().allGather("table-readings", summary).await();
+      List<String> notes = engine.rank() == 0 ? table.validate(summaries) : List.of();
       return new Result(packer.rows(), unpacker.rows(), notes);
     } catch (UncheckedIOException e) {
       throw new IOException(e.getMessage(), e);
@@ -87,7 +83,7 @@ public final class TableShuffle {
     return Math.min(wanted, engine.context().maxChunkBytes());
   }
 
-  private static RowSink sink(RowPacker packer, Progress progress) {
+  private static RowSink sink(RowPacker packer, DoubleConsumer progress) {
     return new RowSink() {
       @Override
       public void row(long keyHash, byte[] bytes, int offset, int length)
@@ -97,7 +93,7 @@ public final class TableShuffle {
 
       @Override
       public void progress(long done, long total) {
-        progress.update(done, total);
+        progress.accept(total > 0 ? (double) done / total : 0);
       }
     };
   }

@@ -2,7 +2,7 @@ package dev.dovetail.tests.integration.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dovetail.engine.internal.connect.JobEnvironment;
+import dev.dovetail.engine.internal.config.JobEnvironment;
 import dev.dovetail.testing.Needs;
 import dev.dovetail.tests.integration.Command;
 import dev.dovetail.tests.integration.Running;
