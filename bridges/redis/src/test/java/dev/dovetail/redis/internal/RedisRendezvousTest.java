@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.dovetail.engine.internal.channel.ChannelChooser;
 import dev.dovetail.engine.internal.channel.JoinRequest;
-import dev.dovetail.engine.internal.channel.tcp.TcpMesh;
+import dev.dovetail.engine.internal.channel.Network;
+import dev.dovetail.engine.internal.channel.tcp.TcpNetwork;
 import dev.dovetail.rendezvous.Rendezvous;
 import dev.dovetail.testing.RedisServer;
 import java.io.IOException;
@@ -50,12 +52,12 @@ class RedisRendezvousTest {
   @Test
   void twoJobsShareAServerAndLeaveOnlyTheKeysOfOthers() throws Exception {
     server.call("SET", "dovetail:third:0", "not ours");
-    List<Future<TcpMesh>> ranks = new ArrayList<>();
+    List<Future<Network>> ranks = new ArrayList<>();
     for (int rank = 0; rank < 3; rank++) {
       ranks.add(start(redis, "first", rank, 3, PATIENCE));
       ranks.add(start(redis, "second", rank, 3, PATIENCE));
     }
-    for (Future<TcpMesh> rank : ranks) {
+    for (Future<Network> rank : ranks) {
       rank.get().close();
     }
     assertThat(server.call("KEYS", "*")).containsExactly("dovetail:third:0");
@@ -83,7 +85,7 @@ class RedisRendezvousTest {
   void aCrashedRunsKeysAreReplaced() throws Exception {
     server.call("SET", "dovetail:job:0", "left over");
     server.call("RPUSH", "dovetail:job:1", "of another type");
-    Future<TcpMesh> first = start(redis, "job", 0, 2, PATIENCE);
+    Future<Network> first = start(redis, "job", 0, 2, PATIENCE);
     start(redis, "job", 1, 2, PATIENCE).get().close();
     first.get().close();
     assertThat(server.call("KEYS", "*")).isEmpty();
@@ -144,7 +146,7 @@ class RedisRendezvousTest {
 
   @Test
   void aServerThatDiesDuringTheStartIsNamed() throws Exception {
-    Future<TcpMesh> waiting = start(redis, "job", 0, 2, PATIENCE);
+    Future<Network> waiting = start(redis, "job", 0, 2, PATIENCE);
     await().atMost(PATIENCE).until(() -> !server.call("KEYS", "*").isEmpty());
     server.close();
     assertThatThrownBy(waiting::get)
@@ -184,7 +186,10 @@ class RedisRendezvousTest {
 
   private Throwable failureAt(String uri) throws InterruptedException {
     try {
-      TcpMesh.connect(request(Rendezvous.of(uri, Map.of()), "job", 0, 2, PATIENCE), () -> {})
+      TcpNetwork.connect(
+              request(Rendezvous.of(uri, Map.of()), "job", 0, 2, PATIENCE),
+              ChannelChooser.AS_CONNECTED,
+              () -> {})
           .close();
     } catch (IOException expected) {
       return expected;
@@ -192,8 +197,11 @@ class RedisRendezvousTest {
     throw new AssertionError("the start succeeded");
   }
 
-  private Future<TcpMesh> start(Rendezvous at, String job, int rank, int ranks, Duration timeout) {
-    return threads.submit(() -> TcpMesh.connect(request(at, job, rank, ranks, timeout), () -> {}));
+  private Future<Network> start(Rendezvous at, String job, int rank, int ranks, Duration timeout) {
+    return threads.submit(
+        () ->
+            TcpNetwork.connect(
+                request(at, job, rank, ranks, timeout), ChannelChooser.AS_CONNECTED, () -> {}));
   }
 
   private static JoinRequest request(

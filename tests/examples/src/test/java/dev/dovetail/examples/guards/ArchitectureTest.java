@@ -154,7 +154,10 @@ class ArchitectureTest {
                 .and(
                     describe(
                         "are not Failure or Registration",
-                        type -> !type.getName().matches(".*\\.(Failure(\\$Kind)?|Registration)"))))
+                        type ->
+                            !type.getBaseComponentType()
+                                .getName()
+                                .matches(".*\\.(Failure(\\$Kind)?|Registration)"))))
         .check(CLASSES);
   }
 
