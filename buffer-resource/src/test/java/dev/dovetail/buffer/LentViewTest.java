@@ -88,7 +88,7 @@ class LentViewTest {
   }
 
   @Test
-  void aViewAndAllThatIsDerivedFromItThrowAfterTheLoan() throws Exception {
+  void aViewAndAllThatIsDerivedFromItThrowAfterTheCallback() throws Exception {
     List<Function<Bytes<?>, Bytes<?>>> derivations =
         List.of(
             view -> view,
@@ -113,7 +113,7 @@ class LentViewTest {
   }
 
   @Test
-  void memoryIsPooledAfterALoanUnlessAViewStillHoldsIt() throws Exception {
+  void memoryIsPooledAfterACallbackUnlessAViewStillHoldsIt() throws Exception {
     Bytes<?> kept;
     try (Buffer buffer = resource.allocate(256)) {
       kept = buffer.read(Bytes::bytesForRead);

@@ -1,5 +1,6 @@
 package dev.dovetail.engine;
 
+import dev.dovetail.buffer.internal.JvmLimits;
 import dev.dovetail.buffer.internal.Memory;
 import dev.dovetail.buffer.internal.Platform;
 import dev.dovetail.engine.internal.channel.ChannelChooser;
@@ -32,8 +33,9 @@ final class Startup {
 
   /** Returns the memory limit that options ask for, if this JVM can honour it. */
   static long limitBytes(Options options) {
-    long limit = options.memoryLimit().orElseGet(() -> Memory.defaultLimit(options.ranksInJvm()));
-    long allowed = Memory.jvmDirectLimit();
+    long limit =
+        options.memoryLimit().orElseGet(() -> JvmLimits.defaultLimit(options.ranksInJvm()));
+    long allowed = JvmLimits.directBytes();
     if (limit > allowed / options.ranksInJvm()) {
       throw new IllegalArgumentException(
           ("a memory limit of %s for each of %d ranks is above this JVM's %s of direct memory:"

@@ -1,8 +1,6 @@
 package dev.dovetail.buffer.internal;
 
 import dev.dovetail.buffer.MemoryException;
-import dev.dovetail.stats.Unit;
-import dev.dovetail.stats.internal.Quantities;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -41,7 +39,7 @@ final class Allocator {
         return null;
       }
       admission.grant(Tier.USER, charge);
-      open(charge);
+      spendCredit(charge);
     }
     return block(memory, size, charge, null);
   }
@@ -50,44 +48,42 @@ final class Allocator {
     if (extraBytes < 0) {
       throw new IllegalArgumentException("extra bytes cannot be negative: " + extraBytes);
     }
-    int sizeClass = SizeClass.of(size);
-    long charge = SizeClass.bytes(sizeClass) + extraBytes;
-    NativeMemory memory;
-    boolean crowded;
-    List<NativeMemory> evicted;
-    synchronized (ledger) {
-      open(charge);
-      memory = size == 0 ? empty : pool.pop(sizeClass);
-      evicted = excess();
-      crowded = ledger.buffers > ledger.maxBuffers;
-    }
-    try {
-      free(evicted);
-      if (memory == null) {
-        memory = fresh((int) Math.min(SizeClass.bytes(sizeClass), Integer.MAX_VALUE));
-      }
-      if (crowded) {
-        spiller.request();
-      }
-      return block(memory, size, charge, null);
-    } catch (RuntimeException | Error e) {
-      undoOpen(charge);
-      throw e;
-    }
+    return open(size, Memory.footprint(size) + extraBytes, size == 0 ? empty : null, null);
   }
 
   /** Like {@link #take}, over a user's memory. */
   Block wrap(ByteBuffer memory, Runnable onRelease) {
-    long charge = Memory.footprint(memory.capacity());
+    int size = memory.capacity();
+    return open(size, Memory.footprint(size), NativeMemory.borrow(memory), onRelease);
+  }
+
+  /** Spends credit on a block of the given memory, or else of pooled or new memory. */
+  private Block open(
+      int size, long charge, @Nullable NativeMemory given, @Nullable Runnable onRelease) {
+    NativeMemory memory;
+    boolean tooManyBuffers;
+    List<NativeMemory> evicted;
     synchronized (ledger) {
-      open(charge);
+      spendCredit(charge);
+      memory = given == null ? pool.pop(SizeClass.of(size)) : given;
+      evicted = excess();
+      tooManyBuffers = ledger.buffers > ledger.maxBuffers;
     }
     try {
-      trim();
-      spiller.request();
-      return block(NativeMemory.borrow(memory), memory.capacity(), charge, onRelease);
+      evicted.forEach(NativeMemory::free);
+      if (memory == null) {
+        memory = allocateNative((int) Math.min(Memory.footprint(size), Integer.MAX_VALUE));
+      }
+      if (tooManyBuffers || onRelease != null) {
+        spiller.spillUnlessStalled();
+      }
+      return block(memory, size, charge, onRelease);
     } catch (RuntimeException | Error e) {
-      undoOpen(charge);
+      synchronized (ledger) {
+        ledger.buffers--;
+        ledger.used -= charge;
+        ledger.credit += charge;
+      }
       throw e;
     }
   }
@@ -103,7 +99,7 @@ final class Allocator {
       block.charge += extraBytes;
       evicted = excess();
     }
-    free(evicted);
+    evicted.forEach(NativeMemory::free);
   }
 
   void release(Block block) {
@@ -136,7 +132,7 @@ final class Allocator {
     if (block.onRelease != null) {
       spiller.execute(block.onRelease);
     }
-    Admission.run(wakeUps);
+    wakeUps.run();
   }
 
   long pooledBytes() {
@@ -151,7 +147,7 @@ final class Allocator {
     synchronized (ledger) {
       evicted = excess();
     }
-    free(evicted);
+    evicted.forEach(NativeMemory::free);
   }
 
   private List<NativeMemory> excess() {
@@ -159,18 +155,10 @@ final class Allocator {
         ledger.closed ? 0 : ledger.limit - ledger.used, ledger.maxBuffers - ledger.buffers);
   }
 
-  private void open(long charge) {
+  private void spendCredit(long charge) {
     ledger.removeCredit(charge);
     ledger.used += charge;
     ledger.buffers++;
-  }
-
-  private void undoOpen(long charge) {
-    synchronized (ledger) {
-      ledger.buffers--;
-      ledger.used -= charge;
-      ledger.credit += charge;
-    }
   }
 
   private Block block(NativeMemory memory, int size, long charge, @Nullable Runnable onRelease) {
@@ -180,36 +168,31 @@ final class Allocator {
     return block;
   }
 
-  private NativeMemory fresh(int capacity) {
+  private NativeMemory allocateNative(int capacity) {
     while (true) {
       try {
         return NativeMemory.allocate(capacity);
       } catch (OutOfMemoryError e) {
         List<NativeMemory> idle;
-        String holders;
+        String usage;
         synchronized (ledger) {
           idle = pool.shrinkTo(0, 0);
-          holders = ledger.holders(Tier.SEND);
+          usage = ledger.describeUsage(Tier.SEND);
         }
         if (idle.isEmpty()) {
           throw new MemoryException(
               "the JVM refused "
-                  + Quantities.of(Unit.BYTES, capacity)
+                  + Ledger.format(capacity)
                   + " that the budget allows ("
                   + e.getMessage()
                   + "): "
-                  + holders
-                  + "; raise -XX:MaxDirectMemorySize, which all ranks of a JVM share, or lower the memory limit",
+                  + usage
+                  + "; raise -XX:MaxDirectMemorySize, which all ranks of a JVM share, or lower the"
+                  + " memory limit",
               e);
         }
-        free(idle);
+        idle.forEach(NativeMemory::free);
       }
-    }
-  }
-
-  private static void free(List<NativeMemory> buffers) {
-    if (!buffers.isEmpty()) {
-      buffers.forEach(NativeMemory::free);
     }
   }
 }

@@ -18,7 +18,7 @@ public final class Block {
   int size;
   long charge;
 
-  /** A Chronicle view was kept past its loan, so only the collector may free this memory. */
+  /** A Chronicle view was kept past its callback, so only the collector may free this memory. */
   boolean escaped;
 
   Block(
@@ -65,7 +65,7 @@ public final class Block {
   void requireArenaOpen() {
     NativeMemory current = memory;
     if (onRelease != null && current != null) {
-      Foreign.requireOpen(current.buffer());
+      ForeignMemory.requireOpen(current.buffer());
     }
   }
 

@@ -1,9 +1,8 @@
 package dev.dovetail.buffer.internal;
 
 import dev.dovetail.buffer.Buffer;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import net.openhft.chronicle.bytes.Bytes;
@@ -17,15 +16,8 @@ final class BlockBuffer implements Buffer {
   private static final int CLOSED = 1;
   private static final int DETACHED = 2;
   private static final int PIN = 4;
-  private static final VarHandle STATE;
-
-  static {
-    try {
-      STATE = MethodHandles.lookup().findVarHandle(BlockBuffer.class, "state", int.class);
-    } catch (ReflectiveOperationException e) {
-      throw new ExceptionInInitializerError(e);
-    }
-  }
+  private static final AtomicIntegerFieldUpdater<BlockBuffer> STATE =
+      AtomicIntegerFieldUpdater.newUpdater(BlockBuffer.class, "state");
 
   private final Block block;
   private volatile int state;
@@ -69,11 +61,11 @@ final class BlockBuffer implements Buffer {
     try {
       requireLendable();
       if (!block.buffer().isReadOnly()) {
-        return Loan.read(block, reader);
+        return RevocableBytesStore.read(block, reader);
       }
       Block copy = block.allocator.readOnlyCopies.copy(block);
       try {
-        return Loan.read(copy, reader);
+        return RevocableBytesStore.read(copy, reader);
       } finally {
         copy.release();
       }
@@ -87,7 +79,7 @@ final class BlockBuffer implements Buffer {
     pin();
     try {
       requireLendable();
-      return Loan.write(block, writer);
+      return RevocableBytesStore.write(block, writer);
     } finally {
       unpin();
     }
@@ -108,7 +100,7 @@ final class BlockBuffer implements Buffer {
 
   @Override
   public void close() {
-    if ((int) STATE.getAndBitwiseOr(this, CLOSED) == 0) {
+    if (STATE.getAndUpdate(this, seen -> seen | CLOSED) == 0) {
       block.release();
     }
   }
@@ -126,7 +118,7 @@ final class BlockBuffer implements Buffer {
     if (state == 0) {
       block.requireArenaOpen();
     }
-    int seen = (int) STATE.compareAndExchange(this, 0, CLOSED | DETACHED);
+    int seen = STATE.getAndUpdate(this, old -> old == 0 ? CLOSED | DETACHED : old);
     if (seen != 0) {
       throw unusable(seen);
     }
@@ -136,22 +128,19 @@ final class BlockBuffer implements Buffer {
 
   /** Chronicle uses the raw address, so the JVM would not notice an arena that is closed. */
   private void requireLendable() {
-    Direct.requireUnsafe();
+    UnsafeAccess.requireUnsafe();
     block.requireArenaOpen();
   }
 
   private void pin() {
-    int seen;
-    do {
-      seen = state;
-      if ((seen & CLOSED) != 0) {
-        throw unusable(seen);
-      }
-    } while (!STATE.compareAndSet(this, seen, seen + PIN));
+    int seen = STATE.getAndUpdate(this, old -> (old & CLOSED) == 0 ? old + PIN : old);
+    if ((seen & CLOSED) != 0) {
+      throw unusable(seen);
+    }
   }
 
   private void unpin() {
-    if ((int) STATE.getAndAdd(this, -PIN) == (CLOSED | PIN)) {
+    if (STATE.getAndAdd(this, -PIN) == (CLOSED | PIN)) {
       block.release();
     }
   }

@@ -1,8 +1,6 @@
 package dev.dovetail.buffer.internal;
 
 import dev.dovetail.buffer.Buffer;
-import dev.dovetail.buffer.BufferResource;
-import dev.dovetail.stats.Statistics;
 
 /** Moves memory between users' handles and the engine's blocks. */
 public final class Buffers {
@@ -33,10 +31,5 @@ public final class Buffers {
   /** A resource whose close leaves {@code memory} open. */
   public static MemoryResource resourceOver(Memory memory) {
     return new MemoryResource(memory, false);
-  }
-
-  /** A resource with a memory of its own, and no floors. */
-  public static BufferResource standAlone(Statistics statistics, long limitBytes) {
-    return new MemoryResource(new Memory(statistics, Platform.system(() -> {}), limitBytes), true);
   }
 }

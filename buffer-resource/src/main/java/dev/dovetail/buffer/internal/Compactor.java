@@ -90,15 +90,12 @@ final class Compactor {
 
   private void move(Segments.Move move, Segment source, ByteBuffer scratch) throws IOException {
     Segment target = segments.writable(Segments.Writer.COMPACTION);
-    boolean whole = false;
     try {
       target.file.requirePresent();
       copy(move.extents(), source, target, scratch.clear());
-      whole = true;
-    } finally {
-      if (!whole) {
-        segments.abandonAppend(target);
-      }
+    } catch (Throwable e) {
+      segments.abandonAppend(target);
+      throw e;
     }
     segments.finishMove(move, target);
     compacted.add(move.bytes());

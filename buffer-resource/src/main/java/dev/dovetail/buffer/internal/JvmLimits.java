@@ -5,13 +5,14 @@ import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 
 /** What the JVM and its container allow. */
-final class JvmLimits {
+public final class JvmLimits {
   /** A direct buffer, its cleaner or arena, its block and the engine's chunk around it. */
   private static final int HEAP_BYTES_A_BUFFER = NativeMemory.FROM_ARENAS ? 480 : 300;
 
   private JvmLimits() {}
 
-  static long defaultLimit(int ranksInJvm) {
+  /** The budget of each of {@code ranksInJvm} ranks when none is set. */
+  public static long defaultLimit(int ranksInJvm) {
     return defaultLimit(directBytes(), machineBytes(), heapBytes(), ranksInJvm);
   }
 
@@ -28,7 +29,8 @@ final class JvmLimits {
     return heapBytes() / 4 / HEAP_BYTES_A_BUFFER;
   }
 
-  static long directBytes() {
+  /** The direct memory that this JVM allows all its ranks, and all other code, together. */
+  public static long directBytes() {
     try {
       var vm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
       long set = vm == null ? 0 : Long.parseLong(vm.getVMOption("MaxDirectMemorySize").getValue());

@@ -19,22 +19,22 @@ final class Ledger {
   long credit;
 
   /** Users' reservations. */
-  long promised;
+  long reserved;
 
   long peak;
   long buffers;
   long maxBuffers = JvmLimits.maxBuffers();
 
-  /** Rises whenever something is given back: how a spill pass knows that it did any good. */
+  /** Rises whenever something is given back: how a spill pass detects progress. */
   long releases;
 
   /** What the records now on disk would be charged in memory. */
-  private long displaced;
+  private long spilledCharge;
 
-  private long highWithDisplaced;
+  private long peakWithSpilled;
 
   long charged() {
-    return used + credit + promised;
+    return used + credit + reserved;
   }
 
   long ceiling(Tier tier) {
@@ -50,7 +50,7 @@ final class Ledger {
     credit += bytes;
     long charged = charged();
     peak = Math.max(peak, charged);
-    highWithDisplaced = Math.max(highWithDisplaced, charged + displaced);
+    peakWithSpilled = Math.max(peakWithSpilled, charged + spilledCharge);
   }
 
   void removeCredit(long bytes) {
@@ -66,29 +66,22 @@ final class Ledger {
    *
    * @return the budget that would have held everything since the previous call
    */
-  long displace(long bytes) {
-    long high = displaced == 0 ? charged() : highWithDisplaced;
-    displaced += bytes;
-    highWithDisplaced = 0;
-    return Math.max(high, charged() + displaced - Math.max(bytes, 0))
+  long addSpilledCharge(long bytes) {
+    long high = spilledCharge == 0 ? charged() : peakWithSpilled;
+    spilledCharge += bytes;
+    peakWithSpilled = 0;
+    return Math.max(high, charged() + spilledCharge - Math.max(bytes, 0))
         + Tier.USER.floorsLeftFree * floor;
   }
 
-  String holders(Tier tier) {
-    return "of the "
-        + Quantities.of(Unit.BYTES, limit)
-        + " budget, "
-        + buffers
-        + " open buffers hold "
-        + Quantities.of(Unit.BYTES, used)
-        + ", reservations "
-        + Quantities.of(Unit.BYTES, promised)
-        + " and transport credit "
-        + Quantities.of(Unit.BYTES, credit)
-        + (ceiling(tier) == limit
-            ? ""
-            : ", and "
-                + Quantities.of(Unit.BYTES, limit - ceiling(tier))
-                + " is kept for moving chunks");
+  String describeUsage(Tier tier) {
+    long kept = limit - ceiling(tier);
+    return "of the %s budget, %s open buffers hold %s, reservations %s and transport credit %s"
+            .formatted(format(limit), buffers, format(used), format(reserved), format(credit))
+        + (kept == 0 ? "" : ", and " + format(kept) + " is kept for moving chunks");
+  }
+
+  static String format(long bytes) {
+    return Quantities.of(Unit.BYTES, bytes);
   }
 }

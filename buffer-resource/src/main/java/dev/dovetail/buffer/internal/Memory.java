@@ -22,7 +22,7 @@ public final class Memory implements AutoCloseable {
   final Platform platform;
   final Meters meters;
   final Spiller spiller;
-  final Gate gate;
+  final BlockingCharger charger;
   final Allocator allocator;
   private final Segments segments;
   private final Compactor compactor;
@@ -36,22 +36,12 @@ public final class Memory implements AutoCloseable {
     ledger.limit = limitBytes;
     meters = new Meters(Objects.requireNonNull(statistics, "statistics"));
     spiller = new Spiller(ledger, admission, platform);
-    gate = new Gate(ledger, admission, spiller, platform, meters, callbacks);
+    charger = new BlockingCharger(ledger, admission, spiller, platform, meters, callbacks);
     allocator = new Allocator(new ReadOnlyCopies(this), ledger, admission, spiller, meters);
     segments = new Segments(platform);
     compactor = new Compactor(segments, spiller::execute, meters.compacted);
     store = new SpillStore(ledger, platform, meters, segments, compactor);
     gauges = meters.watch(this::usage, allocator::pooledBytes, segments::bytesOnDisk);
-  }
-
-  /** The budget of each of {@code ranksInJvm} ranks when none is set. */
-  public static long defaultLimit(int ranksInJvm) {
-    return JvmLimits.defaultLimit(ranksInJvm);
-  }
-
-  /** The direct memory that this JVM allows all its ranks, and all other code, together. */
-  public static long jvmDirectLimit() {
-    return JvmLimits.directBytes();
   }
 
   /** Removes the spill files that dead processes left in a folder, if there is such a folder. */
@@ -80,7 +70,7 @@ public final class Memory implements AutoCloseable {
       wakeUps = admission.serve(true);
     }
     allocator.trim();
-    Admission.run(wakeUps);
+    wakeUps.run();
   }
 
   /** Divides the number of buffers that the heap can bear among the ranks that share it. */
@@ -102,7 +92,7 @@ public final class Memory implements AutoCloseable {
   }
 
   public Statistics statistics() {
-    return meters.statistics;
+    return meters.statistics();
   }
 
   public long limit() {
@@ -116,10 +106,10 @@ public final class Memory implements AutoCloseable {
       return new MemoryUsage(
           ledger.limit,
           ledger.used,
-          ledger.credit + ledger.promised,
+          ledger.credit + ledger.reserved,
           ledger.peak,
           meters.spilledBytes.get(),
-          ledger.used + ledger.promised);
+          ledger.used + ledger.reserved);
     }
   }
 
@@ -133,13 +123,13 @@ public final class Memory implements AutoCloseable {
       }
       admission.refuse(tier, bytes);
     }
-    spiller.request();
+    spiller.spillUnlessStalled();
     return false;
   }
 
   /** Waits for credit. Throws {@code MemoryException} on timeout, or at once if it cannot fit. */
   public void charge(Tier tier, long bytes, long timeoutNanos) throws InterruptedException {
-    charge(tier, bytes, timeoutNanos, Gate.NO_CHECK);
+    charge(tier, bytes, timeoutNanos, BlockingCharger.NO_CHECK);
   }
 
   /**
@@ -152,7 +142,7 @@ public final class Memory implements AutoCloseable {
   public void charge(Tier tier, long bytes, long timeoutNanos, Runnable check)
       throws InterruptedException {
     requireSize(bytes);
-    gate.pass(tier, bytes, false, timeoutNanos, check);
+    charger.charge(tier, bytes, false, timeoutNanos, check);
   }
 
   /** Waits for a block in the user tier. {@code check} is as for {@link #charge}. */
@@ -175,7 +165,7 @@ public final class Memory implements AutoCloseable {
       ledger.removeCredit(bytes);
       wakeUps = admission.freed();
     }
-    Admission.run(wakeUps);
+    wakeUps.run();
   }
 
   /** Forgets the refused tries, so that nothing more is spilled for them. */
@@ -208,8 +198,8 @@ public final class Memory implements AutoCloseable {
   }
 
   /** Starts a spill pass if demand is unmet. */
-  public void poke() {
-    spiller.poke();
+  public void spillIfNeeded() {
+    spiller.spillIfNeeded();
   }
 
   public void runOnSpillThread(Runnable task) {
@@ -225,11 +215,11 @@ public final class Memory implements AutoCloseable {
 
   /** Makes every wait, now and until {@link #resumeWaiters}, throw {@code cause}. */
   public void failWaiters(RuntimeException cause) {
-    gate.fail(cause);
+    charger.fail(cause);
   }
 
   public void resumeWaiters() {
-    gate.resume();
+    charger.resume();
   }
 
   /** Time that threads have waited for memory, added up over the threads. */
@@ -260,7 +250,7 @@ public final class Memory implements AutoCloseable {
       }
       ledger.closed = true;
     }
-    gate.fail(Gate.closed());
+    charger.fail(BlockingCharger.closed());
     compactor.stop();
     if (platform.spillExecutor() instanceof SpillThread thread) {
       thread.close();

@@ -8,8 +8,6 @@ import dev.dovetail.buffer.Reservation;
 import dev.dovetail.buffer.Spillable;
 import dev.dovetail.stats.Registration;
 import dev.dovetail.stats.Statistics;
-import dev.dovetail.stats.Unit;
-import dev.dovetail.stats.internal.Quantities;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Objects;
@@ -17,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Users' side of a {@link Memory}: everything here is charged to {@link Tier#USER}. */
+/** The public API over a {@link Memory}: everything here is charged to {@link Tier#USER}. */
 public final class MemoryResource implements BufferResource {
   private final Memory memory;
   private final Ledger ledger;
@@ -36,7 +34,7 @@ public final class MemoryResource implements BufferResource {
 
   @Override
   public Buffer allocate(int size) throws InterruptedException {
-    return allocate(size, Gate.NO_CHECK);
+    return allocate(size, BlockingCharger.NO_CHECK);
   }
 
   /** Like {@link #allocate(int)}, but what {@code check} throws ends the wait. */
@@ -46,7 +44,7 @@ public final class MemoryResource implements BufferResource {
 
   @Override
   public Buffer allocate(int size, Duration timeout) throws InterruptedException {
-    return new BlockBuffer(memory.allocate(size, nanos(timeout), Gate.NO_CHECK));
+    return new BlockBuffer(memory.allocate(size, nanos(timeout), BlockingCharger.NO_CHECK));
   }
 
   @Override
@@ -62,7 +60,8 @@ public final class MemoryResource implements BufferResource {
 
   @Override
   public Buffer copyOf(byte[] bytes) throws InterruptedException {
-    Block block = memory.allocate(bytes.length, memory.defaultTimeoutNanos, Gate.NO_CHECK);
+    Block block =
+        memory.allocate(bytes.length, memory.defaultTimeoutNanos, BlockingCharger.NO_CHECK);
     block.buffer().put(0, bytes);
     return new BlockBuffer(block);
   }
@@ -75,7 +74,7 @@ public final class MemoryResource implements BufferResource {
           "only a direct buffer can be wrapped; copyOf takes heap bytes");
     }
     ByteBuffer slice = direct.slice();
-    Foreign.requireShareable(slice);
+    ForeignMemory.requireShareable(slice);
     long footprint = Memory.footprint(slice.capacity());
     memory.charge(Tier.USER, footprint, memory.defaultTimeoutNanos);
     try {
@@ -91,13 +90,13 @@ public final class MemoryResource implements BufferResource {
   public Reservation tryReserve(long bytes) {
     Memory.requireSize(bytes);
     long shortfall = tryCharge(bytes);
-    return new Promise(memory, shortfall == 0 ? bytes : 0, shortfall, 0);
+    return new LedgerReservation(memory, shortfall == 0 ? bytes : 0, shortfall, 0);
   }
 
   @Override
   public Reservation reserve(long bytes, Duration timeout) throws InterruptedException {
     memory.charge(Tier.USER, bytes, nanos(timeout));
-    return new Promise(memory, bytes, 0, 0);
+    return new LedgerReservation(memory, bytes, 0, 0);
   }
 
   @Override
@@ -106,23 +105,23 @@ public final class MemoryResource implements BufferResource {
     long over;
     synchronized (ledger) {
       requireOpen();
-      over = bytes == 0 ? 0 : lack(bytes);
+      over = bytes == 0 ? 0 : excessOverRoom(bytes);
       if (over > ledger.limit) {
         throw new MemoryException(
             "cannot overbook by "
-                + Quantities.of(Unit.BYTES, over)
+                + Ledger.format(over)
                 + ", which is more than the budget itself: "
-                + ledger.holders(Tier.USER));
+                + ledger.describeUsage(Tier.USER));
       }
       ledger.addCredit(bytes);
       if (over > 0) {
-        wish(0);
+        recordTry(0);
       }
     }
-    Reservation reservation = new Promise(memory, bytes, 0, over);
+    Reservation reservation = new LedgerReservation(memory, bytes, 0, over);
     if (over > 0) {
       memory.meters.overbooked.record(Math.min(over, bytes));
-      memory.spiller.request();
+      memory.spiller.spillUnlessStalled();
     }
     return reservation;
   }
@@ -130,7 +129,7 @@ public final class MemoryResource implements BufferResource {
   @Override
   public void headroom(long bytes, Duration timeout) throws InterruptedException {
     Memory.requireSize(bytes);
-    memory.gate.pass(Tier.USER, bytes, true, nanos(timeout), Gate.NO_CHECK);
+    memory.charger.charge(Tier.USER, bytes, true, nanos(timeout), BlockingCharger.NO_CHECK);
   }
 
   @Override
@@ -169,28 +168,28 @@ public final class MemoryResource implements BufferResource {
         return 0;
       }
       if (bytes > ledger.ceiling(Tier.USER)) {
-        return lack(bytes);
+        return excessOverRoom(bytes);
       }
-      shortfall = Math.max(1, lack(bytes + memory.admission.queuedBytes(Tier.USER)));
-      wish(bytes);
+      shortfall = Math.max(1, excessOverRoom(bytes + memory.admission.queuedBytes(Tier.USER)));
+      recordTry(bytes);
     }
-    memory.spiller.request();
+    memory.spiller.spillUnlessStalled();
     return shortfall;
   }
 
   /** How far {@code bytes} exceed the room, without wrapping. */
-  private long lack(long bytes) {
+  private long excessOverRoom(long bytes) {
     long room = ledger.room(Tier.USER);
     return room >= 0 ? Math.max(0, bytes - room) : Math.min(bytes, Long.MAX_VALUE + room) - room;
   }
 
-  private void wish(long bytes) {
-    memory.admission.wished = Math.max(memory.admission.wished, bytes);
+  private void recordTry(long bytes) {
+    memory.admission.userTryBytes = Math.max(memory.admission.userTryBytes, bytes);
   }
 
   private void requireOpen() {
     if (ledger.closed) {
-      throw Gate.closed();
+      throw BlockingCharger.closed();
     }
   }
 

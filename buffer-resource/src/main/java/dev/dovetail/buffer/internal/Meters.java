@@ -22,7 +22,6 @@ final class Meters {
   private record ByTrigger(
       Distribution written, Timer writing, Distribution read, Timer reading, Distribution users) {}
 
-  final Statistics statistics;
   final AtomicLong blockedNanos = new AtomicLong();
   final AtomicLong spillNanos = new AtomicLong();
   final AtomicLong reloadNanos = new AtomicLong();
@@ -30,6 +29,7 @@ final class Meters {
   final Distribution overbooked;
   final Distribution budgetNeeded;
   final Counter compacted;
+  private final Statistics statistics;
   private final Distribution allocations;
   private final Map<Trigger, ByTrigger> triggers = new EnumMap<>(Trigger.class);
   private final Map<Tier, Timer> waits = new EnumMap<>(Tier.class);
@@ -56,6 +56,11 @@ final class Meters {
       waits.put(tier, statistics.timer(Catalogue.MEMORY_WAIT, label("stage", tier)));
       wholeWaits.put(tier, statistics.timer(Catalogue.MEMORY_WAIT_DURATION, label("stage", tier)));
     }
+  }
+
+  /** Asks a handle that records, so that an audit sees where the values really go. */
+  Statistics statistics() {
+    return compacted.statistics();
   }
 
   List<Registration> watch(Supplier<MemoryUsage> usage, LongSupplier pooled, LongSupplier onDisk) {

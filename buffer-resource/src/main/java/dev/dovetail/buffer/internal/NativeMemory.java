@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * otherwise from a shared arena of its own.
  */
 public final class NativeMemory {
-  static final boolean FROM_ARENAS = Foreign.ARENAS_USABLE && !Direct.isUnsafeSilent();
+  static final boolean FROM_ARENAS = ForeignMemory.ARENAS_USABLE && !UnsafeAccess.isUnsafeSilent();
 
   private final ByteBuffer buffer;
   private final @Nullable ArenaOwner owner;
@@ -25,8 +25,8 @@ public final class NativeMemory {
     if (!FROM_ARENAS) {
       return new NativeMemory(ByteBuffer.allocateDirect(capacity), null);
     }
-    AutoCloseable arena = Foreign.newSharedArena();
-    ByteBuffer buffer = Foreign.allocate(arena, capacity);
+    AutoCloseable arena = ForeignMemory.newSharedArena();
+    ByteBuffer buffer = ForeignMemory.allocate(arena, capacity);
     return new NativeMemory(buffer, new ArenaOwner(arena, buffer));
   }
 
@@ -46,7 +46,7 @@ public final class NativeMemory {
   /** Frees the memory. Nothing may touch the buffer, or a view of it, again. */
   public void free() {
     if (owner == null) {
-      Direct.free(buffer);
+      UnsafeAccess.free(buffer);
     } else {
       owner.free();
     }

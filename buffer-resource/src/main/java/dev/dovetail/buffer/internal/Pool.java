@@ -2,24 +2,25 @@ package dev.dovetail.buffer.internal;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Idle direct buffers by size class, newest first. Guarded by the ledger. */
 final class Pool {
-  private final Shelf[] shelves = new Shelf[SizeClass.COUNT];
+  private final FreeList[] freeLists = new FreeList[SizeClass.COUNT];
   private long bytes;
   private long count;
   private long ticks;
 
-  private static final class Shelf {
+  private static final class FreeList {
     final ArrayDeque<NativeMemory> idle = new ArrayDeque<>(0);
     long lastUse;
   }
 
   Pool() {
-    for (int i = 0; i < shelves.length; i++) {
-      shelves[i] = new Shelf();
+    for (int i = 0; i < freeLists.length; i++) {
+      freeLists[i] = new FreeList();
     }
   }
 
@@ -32,7 +33,7 @@ final class Pool {
   }
 
   @Nullable NativeMemory pop(int sizeClass) {
-    NativeMemory buffer = shelves[sizeClass].idle.pollLast();
+    NativeMemory buffer = freeLists[sizeClass].idle.pollLast();
     if (buffer != null) {
       bytes -= SizeClass.bytes(sizeClass);
       count--;
@@ -41,25 +42,28 @@ final class Pool {
   }
 
   void push(int sizeClass, NativeMemory buffer) {
-    Shelf shelf = shelves[sizeClass];
-    shelf.idle.addLast(buffer);
-    shelf.lastUse = ++ticks;
+    FreeList list = freeLists[sizeClass];
+    list.idle.addLast(buffer);
+    list.lastUse = ++ticks;
     bytes += SizeClass.bytes(sizeClass);
     count++;
   }
 
-  /** Removes buffers, of the stalest sizes first, for the caller to free outside the lock. */
+  /**
+   * Removes buffers, of the least recently used sizes first, for the caller to free outside the
+   * lock.
+   */
   List<NativeMemory> shrinkTo(long maxBytes, long maxCount) {
     if (!exceeds(maxBytes, maxCount)) {
-      return List.of();
+      return Collections.emptyList(); // Its forEach makes no iterator.
     }
     List<NativeMemory> evicted = new ArrayList<>();
     while (exceeds(maxBytes, maxCount)) {
-      int stalest = stalest();
-      ArrayDeque<NativeMemory> idle = shelves[stalest].idle;
+      int oldest = leastRecentlyUsed();
+      ArrayDeque<NativeMemory> idle = freeLists[oldest].idle;
       while (!idle.isEmpty() && exceeds(maxBytes, maxCount)) {
         evicted.add(idle.removeFirst());
-        bytes -= SizeClass.bytes(stalest);
+        bytes -= SizeClass.bytes(oldest);
         count--;
       }
     }
@@ -70,14 +74,14 @@ final class Pool {
     return count > 0 && (bytes > maxBytes || count > maxCount);
   }
 
-  private int stalest() {
-    int stalest = -1;
-    for (int i = 0; i < shelves.length; i++) {
-      if (!shelves[i].idle.isEmpty()
-          && (stalest < 0 || shelves[i].lastUse < shelves[stalest].lastUse)) {
-        stalest = i;
+  private int leastRecentlyUsed() {
+    int oldest = -1;
+    for (int i = 0; i < freeLists.length; i++) {
+      if (!freeLists[i].idle.isEmpty()
+          && (oldest < 0 || freeLists[i].lastUse < freeLists[oldest].lastUse)) {
+        oldest = i;
       }
     }
-    return stalest;
+    return oldest;
   }
 }

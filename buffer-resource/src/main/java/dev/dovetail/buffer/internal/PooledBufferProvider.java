@@ -8,7 +8,7 @@ import dev.dovetail.stats.Statistics;
 public final class PooledBufferProvider extends BufferProvider {
   @Override
   public BufferResource create(Statistics statistics, long limitBytes) {
-    return Buffers.standAlone(statistics, limitBytes);
+    return new MemoryResource(new Memory(statistics, Platform.system(() -> {}), limitBytes), true);
   }
 
   @Override

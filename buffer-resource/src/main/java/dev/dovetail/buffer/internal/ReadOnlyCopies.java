@@ -45,7 +45,7 @@ final class ReadOnlyCopies {
       return memory.takeOrCredit(original.size);
     }
     try {
-      return memory.allocate(original.size, memory.defaultTimeoutNanos, Gate.NO_CHECK);
+      return memory.allocate(original.size, memory.defaultTimeoutNanos, BlockingCharger.NO_CHECK);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new MemoryException("interrupted while waiting to copy a read-only buffer", e);

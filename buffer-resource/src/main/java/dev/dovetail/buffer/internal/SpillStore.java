@@ -47,7 +47,7 @@ public final class SpillStore {
       scratch.put(body);
     }
     segments.append(segment, scratch.flip(), body);
-    displace(SpillPosition.charge(position));
+    addSpilledCharge(SpillPosition.charge(position));
     meters.written(
         trigger, (long) metadata.length + size, platform.nanoClock().getAsLong() - start);
     compactor.request();
@@ -92,7 +92,7 @@ public final class SpillStore {
   /** Forgets a record, once. The spill thread then deletes or compacts its file, if that is due. */
   public void discard(long position) {
     if (segments.discard(SpillPosition.number(position))) {
-      displace(-SpillPosition.charge(position));
+      addSpilledCharge(-SpillPosition.charge(position));
       compactor.request();
     }
   }
@@ -102,10 +102,10 @@ public final class SpillStore {
     return segments.isEmpty();
   }
 
-  private void displace(long bytes) {
+  private void addSpilledCharge(long bytes) {
     long needed;
     synchronized (ledger) {
-      needed = ledger.displace(bytes);
+      needed = ledger.addSpilledCharge(bytes);
     }
     meters.budgetNeeded.record(needed);
   }

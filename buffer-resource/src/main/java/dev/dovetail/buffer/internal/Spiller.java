@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs spill passes on the spill executor, one at a time, while demand is unmet. */
 final class Spiller {
-  /** After a pass in vain, refused tries start no other for this long. */
+  /** After a pass that freed nothing, refused tries start no other for this long. */
   private static final long BACK_OFF_NANOS = 1_000_000;
 
   private record Entry(SpillSource source, int priority, long sequence) {}
@@ -26,7 +26,7 @@ final class Spiller {
           Comparator.comparingInt(Entry::priority).reversed().thenComparingLong(Entry::sequence));
   private long sequence;
   private boolean active;
-  private boolean pokedMeanwhile;
+  private boolean rerunRequested;
   private boolean stalled;
   private long stalledAtNanos;
   private volatile @Nullable Thread passThread;
@@ -60,13 +60,13 @@ final class Spiller {
     return Thread.currentThread().equals(passThread);
   }
 
-  /** Starts a pass if one is needed, unless the last has only just failed to help. */
-  void request() {
+  /** Starts a pass if one is needed, unless the last has just freed nothing. */
+  void spillUnlessStalled() {
     start(false);
   }
 
   /** Starts a pass if one is needed. */
-  void poke() {
+  void spillIfNeeded() {
     start(true);
   }
 
@@ -88,11 +88,11 @@ final class Spiller {
   private void start(boolean evenIfStalled) {
     synchronized (ledger) {
       if (active) {
-        pokedMeanwhile |= evenIfStalled;
+        rerunRequested |= evenIfStalled;
         return;
       }
-      if (ledger.closed || sources.isEmpty() || admission.need() == null) {
-        admission.wished = -1;
+      if (ledger.closed || sources.isEmpty() || admission.demand() == null) {
+        admission.userTryBytes = -1;
         stalled = false;
         return;
       }
@@ -111,18 +111,18 @@ final class Spiller {
   }
 
   private void pass() {
-    Admission.Need need;
-    List<Entry> asked;
+    Admission.SpillDemand demand;
+    List<Entry> candidates;
     synchronized (ledger) {
-      need = ledger.closed ? null : admission.need();
-      admission.wished = -1;
-      pokedMeanwhile = false;
-      asked = List.copyOf(sources);
+      demand = ledger.closed ? null : admission.demand();
+      admission.userTryBytes = -1;
+      rerunRequested = false;
+      candidates = List.copyOf(sources);
     }
-    boolean helped = false;
+    boolean progressed = false;
     passThread = Thread.currentThread();
     try {
-      helped = need == null || ask(asked, need);
+      progressed = demand == null || spillFrom(candidates, demand);
     } catch (Throwable failure) {
       fail(
           failure instanceof UncheckedIOException e && e.getCause() != null
@@ -130,17 +130,18 @@ final class Spiller {
               : failure);
     } finally {
       passThread = null;
-      if (finish(helped)) {
-        poke();
+      if (finish(progressed)) {
+        spillIfNeeded();
       }
     }
   }
 
-  /** Believes a source only as far as the ledger moved, so that none can keep a pass spinning. */
-  private boolean ask(List<Entry> asked, Admission.Need need) throws IOException {
-    long wanted = need.bytes();
-    boolean helped = false;
-    for (Entry entry : asked) {
+  /** Asks a source again only if memory was really released, so that none can spin a pass. */
+  private boolean spillFrom(List<Entry> candidates, Admission.SpillDemand demand)
+      throws IOException {
+    long wanted = demand.bytes();
+    boolean progressed = false;
+    for (Entry entry : candidates) {
       while (wanted > 0) {
         long releases;
         synchronized (ledger) {
@@ -149,7 +150,7 @@ final class Spiller {
           }
           releases = ledger.releases;
         }
-        long freed = entry.source().spill(wanted, need.trigger());
+        long freed = entry.source().spill(wanted, demand.trigger());
         synchronized (ledger) {
           if (freed <= 0 || ledger.releases == releases) {
             break;
@@ -157,25 +158,25 @@ final class Spiller {
           admission.spilling = true;
         }
         wanted -= freed;
-        helped = true;
+        progressed = true;
       }
     }
-    return helped;
+    return progressed;
   }
 
   /** Returns whether another pass is worth trying at once. */
-  private boolean finish(boolean helped) {
+  private boolean finish(boolean progressed) {
     boolean again;
     Runnable wakeUps;
     synchronized (ledger) {
       active = false;
-      stalled = !helped;
+      stalled = !progressed;
       stalledAtNanos = now();
-      again = helped || pokedMeanwhile;
+      again = progressed || rerunRequested;
       admission.spilling = false;
       wakeUps = admission.serve(false);
     }
-    Admission.run(wakeUps);
+    wakeUps.run();
     return again;
   }
 

@@ -1,8 +1,19 @@
 package dev.dovetail.buffer.internal;
 
 /**
- * Who asks for memory. Each tier must leave one floor free for every tier after it. Received and
- * queued chunks can all spill, so each later stage can always get one largest chunk: no deadlock.
+ * Who asks for memory. A floor is the charge of one largest chunk. Each tier leaves one floor free
+ * for every tier after it:
+ *
+ * <pre>
+ * tier     asks for                                 may fill the budget up to
+ * USER     buffers, reservations, standing credit   limit - 3 floors
+ * EXTRACT  a spilled chunk, read back for the user  limit - 2 floors
+ * RECEIVE  an incoming chunk                        limit - 1 floor
+ * SEND     a spilled chunk, read back for a peer    limit
+ * </pre>
+ *
+ * <p>Received and queued chunks can all spill, so each later tier can always get one largest chunk,
+ * and the budget cannot deadlock.
  */
 public enum Tier {
   USER(3, Trigger.ALLOCATION),

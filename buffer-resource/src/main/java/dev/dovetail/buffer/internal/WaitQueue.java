@@ -9,6 +9,9 @@ final class WaitQueue {
   private final Set<Waiter> waiters = new LinkedHashSet<>();
   private long bytes;
 
+  /** The largest try that was refused since the tier last got memory. */
+  long refused;
+
   void add(Waiter waiter) {
     waiters.add(waiter);
     bytes += waiter.bytes;

@@ -2,7 +2,7 @@ package dev.dovetail.buffer.internal;
 
 import org.jspecify.annotations.Nullable;
 
-/** A thread in line for memory. Whoever frees memory charges it on the waiter's behalf. */
+/** A thread queued for memory. Whoever frees memory charges it on the waiter's behalf. */
 final class Waiter {
   final Thread thread = Thread.currentThread();
   final Tier tier;
@@ -14,7 +14,7 @@ final class Waiter {
   /** How often users' spillables had thrown when this wait began. */
   final long earlierSpillableFailures;
 
-  /** Set under the ledger's lock as the waiter leaves the line, after {@link #failure}. */
+  /** Set under the ledger's lock as the waiter leaves the queue, after {@link #failure}. */
   volatile boolean answered;
 
   @Nullable RuntimeException failure;

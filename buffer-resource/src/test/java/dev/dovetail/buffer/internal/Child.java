@@ -46,7 +46,7 @@ final class Child {
         } catch (MemoryException e) {
           long held = memory.usage().usedBytes() + memory.usage().reservedBytes();
           System.out.println(
-              "default " + Memory.defaultLimit(2) + ", held " + held + ", " + e.getMessage());
+              "default " + JvmLimits.defaultLimit(2) + ", held " + held + ", " + e.getMessage());
         }
       }
       default -> throw new IllegalArgumentException(arguments[0]);

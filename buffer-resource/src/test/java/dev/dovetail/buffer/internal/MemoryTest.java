@@ -165,6 +165,6 @@ class MemoryTest {
     assertThat(JvmLimits.defaultLimit(4 * gib, 64 * gib, 4 * gib, 3)).isEqualTo(gib);
     assertThat(JvmLimits.defaultLimit(6 * gib, 8 * gib, 6 * gib, 1)).isEqualTo(gib);
     assertThat(JvmLimits.defaultLimit(32 * gib, 16 * gib, 32 * gib, 1)).isEqualTo(gib);
-    assertThat(Memory.defaultLimit(2)).isBetween(1L, Memory.jvmDirectLimit() / 2);
+    assertThat(JvmLimits.defaultLimit(2)).isBetween(1L, JvmLimits.directBytes() / 2);
   }
 }

@@ -127,7 +127,7 @@ class SpillingTest {
       world.runTasks();
     }
     assertThat(asked).hasValue(1);
-    memory.poke();
+    memory.spillIfNeeded();
     world.runTasks();
     assertThat(asked).hasValue(2);
   }

@@ -73,11 +73,11 @@ class WaitingTest {
       admission.enqueue(waiters.get(i));
     }
     for (int i = waiters.size() - 1; i >= 0; i--) {
-      assertThat(admission.need()).isNotNull();
+      assertThat(admission.demand()).isNotNull();
       admission.withdraw(waiters.get(i));
       assertThat(admission.queuedBytes(Tier.USER)).isEqualTo(2L * i);
     }
-    assertThat(admission.need()).isNull();
+    assertThat(admission.demand()).isNull();
   }
 
   private Summary lifetime(String name, Tier tier) {

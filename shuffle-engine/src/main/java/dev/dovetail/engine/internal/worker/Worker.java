@@ -203,7 +203,7 @@ public final class Worker implements Duty {
     workload.tick();
     links.recordWaits();
     if (links.isAnyStarved()) {
-      memory.poke();
+      memory.spillIfNeeded();
       links.retryStarved();
     }
     listener.tick(clock.now(), links.openCount());

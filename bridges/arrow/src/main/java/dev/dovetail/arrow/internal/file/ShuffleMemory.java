@@ -7,7 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.dovetail.arrow.internal.column.Region;
 import dev.dovetail.buffer.Buffer;
 import dev.dovetail.buffer.BufferResource;
-import dev.dovetail.buffer.internal.Direct;
+import dev.dovetail.buffer.internal.UnsafeAccess;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.stats.Counter;
 import dev.dovetail.stats.internal.Catalogue;
@@ -78,7 +78,7 @@ final class ShuffleMemory {
       }
       ByteBuffer mapping = file.map(FileChannel.MapMode.READ_WRITE, 0, size);
       mapped.add(size);
-      return new Slab(Region.of(mapping), () -> Direct.free(mapping));
+      return new Slab(Region.of(mapping), () -> UnsafeAccess.free(mapping));
     } catch (IOException e) {
       throw new IOException(
           "cannot put %d bytes that exceed the memory limit in %s: %s"

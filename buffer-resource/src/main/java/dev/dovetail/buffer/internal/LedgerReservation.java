@@ -4,7 +4,7 @@ import dev.dovetail.buffer.Buffer;
 import dev.dovetail.buffer.Reservation;
 
 /** A user's reservation: credit that counts as outstanding. */
-final class Promise implements Reservation {
+final class LedgerReservation implements Reservation {
   private final Memory memory;
   private final Ledger ledger;
   private final long shortfall;
@@ -13,7 +13,7 @@ final class Promise implements Reservation {
   private boolean closed;
 
   /** Takes over {@code bytes} of credit. */
-  Promise(Memory memory, long bytes, long shortfall, long overbooked) {
+  LedgerReservation(Memory memory, long bytes, long shortfall, long overbooked) {
     this.memory = memory;
     this.ledger = memory.ledger;
     this.shortfall = shortfall;
@@ -80,7 +80,7 @@ final class Promise implements Reservation {
 
   private void fromCredit(long bytes) {
     ledger.removeCredit(bytes);
-    ledger.promised += bytes;
+    ledger.reserved += bytes;
     left += bytes;
   }
 
@@ -94,7 +94,7 @@ final class Promise implements Reservation {
             "cannot " + verb + " " + bytes + " bytes of a reservation that has " + left + " left");
       }
       left -= bytes;
-      ledger.promised -= bytes;
+      ledger.reserved -= bytes;
       ledger.credit += bytes;
     }
   }

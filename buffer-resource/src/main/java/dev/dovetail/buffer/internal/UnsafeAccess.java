@@ -7,12 +7,13 @@ import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 
 /** What direct buffers need of {@code sun.misc.Unsafe}, and whether this JVM permits it. */
-public final class Direct {
+public final class UnsafeAccess {
   /** The value of {@code --sun-misc-unsafe-memory-access}, or else this JVM's default. */
   private static final String ACCESS =
-      System.getProperty("sun.misc.unsafe.memory.access", defaultAccess());
+      System.getProperty(
+          "sun.misc.unsafe.memory.access", Runtime.version().feature() < 24 ? "allow" : "warn");
 
-  private Direct() {}
+  private UnsafeAccess() {}
 
   /** Whether {@code Unsafe} works without a warning. */
   static boolean isUnsafeSilent() {
@@ -34,33 +35,18 @@ public final class Direct {
    * it is left to the collector. Nothing may touch it, or a view of it, again.
    */
   public static void free(ByteBuffer buffer) {
-    if (isDenied()) {
-      return;
-    }
-    try {
-      Cleaning.CLEAN.invokeExact(buffer);
-    } catch (RuntimeException | Error e) {
-      throw e;
-    } catch (Throwable e) {
-      throw new IllegalStateException("cannot free a direct buffer", e);
+    if (!isDenied()) {
+      HandleCall.run(() -> Cleaning.CLEAN.invoke(buffer));
     }
   }
 
   /** Where index 0 of a direct buffer is. */
   static long address(ByteBuffer buffer) {
-    try {
-      return (long) Address.GET.invokeExact((Object) buffer, Address.OFFSET);
-    } catch (Throwable e) {
-      throw new IllegalStateException("cannot find a direct buffer's address", e);
-    }
+    return HandleCall.run(() -> (long) Address.GET.invokeExact((Object) buffer, Address.OFFSET));
   }
 
   private static boolean isDenied() {
     return ACCESS.equals("deny");
-  }
-
-  private static String defaultAccess() {
-    return Runtime.version().feature() < 24 ? "allow" : "warn";
   }
 
   private static MethodHandle unsafe(String name, Class<?> result, Class<?>... parameters) {

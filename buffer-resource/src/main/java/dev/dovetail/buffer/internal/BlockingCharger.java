@@ -1,12 +1,14 @@
 package dev.dovetail.buffer.internal;
 
+import static dev.dovetail.buffer.internal.Ledger.format;
+
 import dev.dovetail.buffer.MemoryException;
 import dev.dovetail.stats.Unit;
 import dev.dovetail.stats.internal.Quantities;
 import org.jspecify.annotations.Nullable;
 
-/** Charges that may have to wait. */
-final class Gate {
+/** Charges the ledger for callers that block until there is room. */
+final class BlockingCharger {
   static final Runnable NO_CHECK = () -> {};
 
   private static final long LONGEST_PARK_NANOS = 10_000_000;
@@ -20,7 +22,7 @@ final class Gate {
   private final Callbacks callbacks;
   private @Nullable RuntimeException failure;
 
-  Gate(
+  BlockingCharger(
       Ledger ledger,
       Admission admission,
       Spiller spiller,
@@ -36,7 +38,7 @@ final class Gate {
   }
 
   /** Charges credit or, for headroom, only waits until it could. */
-  void pass(Tier tier, long bytes, boolean headroom, long timeoutNanos, Runnable check)
+  void charge(Tier tier, long bytes, boolean headroom, long timeoutNanos, Runnable check)
       throws InterruptedException {
     Waiter waiter;
     synchronized (ledger) {
@@ -85,20 +87,17 @@ final class Gate {
     if (bytes > ledger.ceiling(tier)) {
       long enough = bytes + Math.min(ledger.limit - ledger.ceiling(tier), Long.MAX_VALUE - bytes);
       throw new MemoryException(
-          Quantities.of(Unit.BYTES, bytes)
-              + " can never fit: a budget of "
-              + Quantities.of(Unit.BYTES, ledger.limit)
-              + " has room for at most "
-              + Quantities.of(Unit.BYTES, ledger.ceiling(tier))
-              + " at once; ask for less, or set a memory limit of at least "
-              + enough
-              + " bytes");
+          ("%s can never fit: a budget of %s has room for at most %s at once; ask for less, or set"
+                  + " a memory limit of at least %s bytes")
+              .formatted(
+                  format(bytes), format(ledger.limit), format(ledger.ceiling(tier)), enough));
     }
     if (failure != null) {
       throw failure;
     }
     if (spiller.isInsidePass()) {
-      throw new MemoryException("a Spillable cannot wait for memory: " + ledger.holders(tier));
+      throw new MemoryException(
+          "a Spillable cannot wait for memory: " + ledger.describeUsage(tier));
     }
   }
 
@@ -112,12 +111,12 @@ final class Gate {
           throw new InterruptedException("interrupted while waiting for memory");
         }
         check.run();
-        spiller.poke();
+        spiller.spillIfNeeded();
         if (waited >= timeoutNanos) {
           expire(waiter, timeoutNanos);
           return;
         }
-        platform.pause().park(Math.min(LONGEST_PARK_NANOS, timeoutNanos - waited));
+        platform.pause().accept(Math.min(LONGEST_PARK_NANOS, timeoutNanos - waited));
         long before = waited;
         waited = platform.nanoClock().getAsLong() - start;
         meters.blockedNanos.addAndGet(waited - before);
@@ -141,13 +140,10 @@ final class Gate {
       }
       long others = admission.queuedBytes(waiter.tier) - waiter.bytes;
       message =
-          "no room for "
-              + Quantities.of(Unit.BYTES, waiter.bytes)
-              + " within "
-              + Quantities.of(Unit.NANOSECONDS, timeoutNanos)
-              + ": "
-              + ledger.holders(waiter.tier)
-              + (others == 0 ? "" : "; other threads wait for " + Quantities.of(Unit.BYTES, others))
+          "no room for %s within %s: "
+                  .formatted(format(waiter.bytes), Quantities.of(Unit.NANOSECONDS, timeoutNanos))
+              + ledger.describeUsage(waiter.tier)
+              + (others == 0 ? "" : "; other threads wait for " + format(others))
               + "; close buffers and reservations sooner, or raise the memory limit";
     }
     Throwable cause = callbacks.spillableFailureAfter(waiter.earlierSpillableFailures);
@@ -167,6 +163,6 @@ final class Gate {
         wakeUps = admission.withdraw(waiter);
       }
     }
-    Admission.run(wakeUps);
+    wakeUps.run();
   }
 }

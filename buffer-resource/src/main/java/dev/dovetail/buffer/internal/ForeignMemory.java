@@ -11,29 +11,22 @@ import java.util.zip.CRC32C;
  * What is needed of {@code java.lang.foreign}, which a build for Java 17 cannot name. In Java 21 it
  * is a preview, which reflection reaches without a flag.
  */
-final class Foreign {
+final class ForeignMemory {
   private static final boolean PRESENT = Runtime.version().feature() >= 21;
 
   /** Before Java 25, {@link CRC32C} refuses the memory of a shared arena. */
   static final boolean ARENAS_USABLE = Runtime.version().feature() >= 25;
 
-  private Foreign() {}
+  private ForeignMemory() {}
 
   static AutoCloseable newSharedArena() {
-    try {
-      return (AutoCloseable) Handles.OF_SHARED.invoke();
-    } catch (Throwable e) {
-      throw unchecked(e);
-    }
+    return HandleCall.run(() -> (AutoCloseable) Handles.OF_SHARED.invoke());
   }
 
   static ByteBuffer allocate(AutoCloseable arena, int capacity) {
-    try {
-      Object segment = Handles.ALLOCATE.invoke(arena, (long) capacity, (long) Long.BYTES);
-      return (ByteBuffer) Handles.AS_BYTE_BUFFER.invoke(segment);
-    } catch (Throwable e) {
-      throw unchecked(e);
-    }
+    Object segment =
+        HandleCall.run(() -> Handles.ALLOCATE.invoke(arena, (long) capacity, (long) Long.BYTES));
+    return HandleCall.run(() -> (ByteBuffer) Handles.AS_BYTE_BUFFER.invoke(segment));
   }
 
   /** Refuses a direct buffer that the engine's threads could not use. */
@@ -70,30 +63,17 @@ final class Foreign {
   }
 
   private static boolean isOpen(ByteBuffer buffer) {
-    try {
-      return (boolean) Handles.IS_ALIVE.invoke(Handles.SCOPE.invoke(segment(buffer)));
-    } catch (Throwable e) {
-      throw unchecked(e);
-    }
+    return HandleCall.run(
+        () -> (boolean) Handles.IS_ALIVE.invoke(Handles.SCOPE.invoke(segment(buffer))));
   }
 
   private static boolean isConfined(ByteBuffer buffer) {
-    try {
-      return !(boolean) Handles.IS_ACCESSIBLE_BY.invoke(segment(buffer), Handles.OTHER_THREAD);
-    } catch (Throwable e) {
-      throw unchecked(e);
-    }
+    return !HandleCall.run(
+        () -> (boolean) Handles.IS_ACCESSIBLE_BY.invoke(segment(buffer), Handles.OTHER_THREAD));
   }
 
   private static Object segment(ByteBuffer buffer) throws Throwable {
     return Handles.OF_BUFFER.invoke(buffer);
-  }
-
-  private static RuntimeException unchecked(Throwable e) {
-    if (e instanceof Error error) {
-      throw error;
-    }
-    return e instanceof RuntimeException runtime ? runtime : new IllegalStateException(e);
   }
 
   /** Loaded only where the package is present. */

@@ -12,22 +12,22 @@ import net.openhft.chronicle.bytes.Bytes;
 import org.junit.jupiter.api.Test;
 
 /** Each test runs one case of {@link #main} on Java 25, where its assertions are made. */
-class ForeignTest {
+class ForeignMemoryTest {
   private static final List<String> DENY = List.of("--sun-misc-unsafe-memory-access=deny");
 
   @Test
   void confinedAndClosedArenasAreRefusedInTheCallAndOthersCanSpill() throws Exception {
-    assertThat(Java25.run(DENY, ForeignTest.class, "wrap")).containsExactly("done");
+    assertThat(Java25.run(DENY, ForeignMemoryTest.class, "wrap")).containsExactly("done");
   }
 
   @Test
   void withoutUnsafeMemoryIsFreedAtOnceAndLendingSaysWhatToDo() throws Exception {
-    assertThat(Java25.run(DENY, ForeignTest.class, "deny")).containsExactly("done");
+    assertThat(Java25.run(DENY, ForeignMemoryTest.class, "deny")).containsExactly("done");
   }
 
   @Test
   void chronicleIsLentAnOpenArenaButNotAClosedOne() throws Exception {
-    assertThat(Java25.run(List.of(), ForeignTest.class, "lend")).endsWith("done");
+    assertThat(Java25.run(List.of(), ForeignMemoryTest.class, "lend")).endsWith("done");
   }
 
   public static void main(String[] arguments) throws Exception {
@@ -45,14 +45,14 @@ class ForeignTest {
   }
 
   private static void wrap(World world) throws Exception {
-    ByteBuffer confined = Foreign.allocate(arena("ofConfined"), 64);
+    ByteBuffer confined = ForeignMemory.allocate(arena("ofConfined"), 64);
     for (ByteBuffer view : List.of(confined, confined.slice(8, 8), confined.asReadOnlyBuffer())) {
       assertThatThrownBy(() -> world.resource.wrap(view, () -> System.out.println("released")))
           .isInstanceOf(IllegalArgumentException.class)
           .hasMessageContainingAll("confined arena", "Arena.ofShared()");
     }
     AutoCloseable shared = arena("ofShared");
-    ByteBuffer freed = Foreign.allocate(shared, 64);
+    ByteBuffer freed = ForeignMemory.allocate(shared, 64);
     shared.close();
     assertThatThrownBy(() -> world.resource.wrap(freed, () -> {}))
         .isInstanceOf(IllegalArgumentException.class)
@@ -60,7 +60,7 @@ class ForeignTest {
 
     SpillStore store = world.memory.store();
     for (String kind : List.of("ofShared", "ofAuto", "global")) {
-      ByteBuffer memory = Foreign.allocate(arena(kind), 64).putLong(0, 42);
+      ByteBuffer memory = ForeignMemory.allocate(arena(kind), 64).putLong(0, 42);
       Block block = Buffers.detach(world.resource.wrap(memory, () -> {}));
       long position = store.write(0, new byte[0], block, Trigger.RECEIVE);
       memory.putLong(0, 0);
@@ -91,7 +91,8 @@ class ForeignTest {
       assertThat(own.byteBuffer().getLong()).isEqualTo(-1);
     }
     AutoCloseable arena = arena("ofShared");
-    try (Buffer wrapped = resource.wrap(Foreign.allocate(arena, 8).putLong(0, -1), () -> {})) {
+    try (Buffer wrapped =
+        resource.wrap(ForeignMemory.allocate(arena, 8).putLong(0, -1), () -> {})) {
       long value = wrapped.read(Bytes::readLong);
       assertThat(value).isEqualTo(-1);
       arena.close();
