@@ -25,11 +25,20 @@
     <dependency>
       <groupId>net.openhft</groupId>
       <artifactId>chronicle-bytes</artifactId>
-      <version>2026.4</version>
+      <version>${chronicle.version}</version>
+      <!-- A view needs no native library. ChronicleLoader takes JNR as a sign of the host's own use. -->
       <exclusions>
         <exclusion>
           <groupId>net.openhft</groupId>
           <artifactId>chronicle-analytics</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>net.java.dev.jna</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.github.jnr</groupId>
+          <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

@@ -22,12 +22,16 @@
     <dependency>
       <groupId>net.openhft</groupId>
       <artifactId>chronicle-bytes</artifactId>
-      <version>2026.4</version>
+      <version>${chronicle.version}</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion>
           <groupId>net.openhft</groupId>
           <artifactId>chronicle-analytics</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>net.openhft</groupId>
+          <artifactId>posix</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
