@@ -162,6 +162,10 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <!-- Tests compile and run on the class path; tests/examples tries the module path. -->
+            <useModulePath>false</useModulePath>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -193,6 +197,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <useModulePath>false</useModulePath>
             <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 ${test.jvm.flags}</argLine>
             <systemPropertyVariables>
               <dovetail.root>${maven.multiModuleProjectDirectory}</dovetail.root>

@@ -43,6 +43,10 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.dovetail</groupId>
       <artifactId>dovetail-test-support</artifactId>
       <scope>test</scope>

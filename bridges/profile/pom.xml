@@ -27,10 +27,10 @@
       <artifactId>jackson-core</artifactId>
       <version>${jackson.version}</version>
     </dependency>
+    <!-- The pages do not need the engine, but released programs get it through this artifact. -->
     <dependency>
       <groupId>dev.dovetail</groupId>
       <artifactId>dovetail-shuffle-engine</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.dovetail</groupId>

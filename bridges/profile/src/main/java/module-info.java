@@ -1,0 +1,9 @@
+/** Profile pages and trace files. */
+module dev.dovetail.profile.page {
+  // The pages need only dev.dovetail.stats, but released programs get the engine through them.
+  requires transitive dev.dovetail.engine;
+  requires com.fasterxml.jackson.core;
+  requires static org.jspecify;
+
+  exports dev.dovetail.profile.page;
+}

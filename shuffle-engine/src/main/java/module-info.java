@@ -1,0 +1,16 @@
+/** The engine: shuffles, collectives and messages between ranks. */
+@SuppressWarnings("module") // The targets of the qualified export are built later.
+module dev.dovetail.engine {
+  requires transitive dev.dovetail.buffer;
+  requires com.lmax.disruptor;
+  requires jdk.management;
+  requires static org.jspecify;
+
+  exports dev.dovetail.engine;
+  exports dev.dovetail.rendezvous;
+  exports dev.dovetail.engine.internal.config to
+      dev.dovetail.cli,
+      dev.dovetail.redis;
+
+  uses dev.dovetail.rendezvous.RendezvousProvider;
+}

@@ -1,0 +1,3 @@
+module buffers {
+  requires dev.dovetail.buffer;
+}

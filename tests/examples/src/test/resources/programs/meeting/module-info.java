@@ -1,0 +1,3 @@
+module meeting {
+  requires dev.dovetail.engine;
+}

@@ -1,0 +1,3 @@
+module shuffle {
+  requires dev.dovetail.engine;
+}

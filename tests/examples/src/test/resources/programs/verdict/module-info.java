@@ -1,0 +1,3 @@
+module verdict {
+  requires dev.dovetail.stats;
+}

@@ -1,0 +1,4 @@
+module view {
+  requires chronicle.bytes;
+  requires dev.dovetail.buffer;
+}
