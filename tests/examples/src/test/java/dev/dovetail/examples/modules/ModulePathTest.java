@@ -51,7 +51,8 @@ class ModulePathTest {
 
   @Test
   void aShuffleThatSpillsRunsFromAnImage() throws Exception {
-    assertShuffled(run(link("shuffle"), "-m", "shuffle/shuffle.Main"));
+    Path image = link("shuffle", "dev.dovetail.json", "dev.dovetail.profile.page");
+    assertShuffled(run(image, "-m", "shuffle/shuffle.Main"));
   }
 
   @Test
@@ -124,7 +125,7 @@ class ModulePathTest {
     tool(
         "jlink",
         "-p",
-        compile(program, CORE),
+        compile(program, CORE + "|" + BRIDGES),
         "--add-modules",
         roots,
         "--output",
