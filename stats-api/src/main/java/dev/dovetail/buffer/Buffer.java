@@ -22,7 +22,9 @@ public interface Buffer extends AutoCloseable {
 
   /**
    * A new big-endian view from 0 to {@link #size}. It cannot be revoked: using it after the buffer
-   * is closed or handed over can corrupt other data or crash the JVM.
+   * is closed or handed over can corrupt other data or crash the JVM. Prefer {@link #read} and
+   * {@link #write} unless an API needs a {@code ByteBuffer}, Chronicle is absent, or the JVM denies
+   * {@code sun.misc.Unsafe}.
    */
   ByteBuffer byteBuffer();
 

@@ -129,7 +129,7 @@ final class BlockBuffer implements Buffer {
   /** Chronicle uses the raw address, so the JVM would not notice an arena that is closed. */
   private void requireLendable() {
     UnsafeAccess.requireUnsafe();
-    ChronicleLoader.requireAvailable();
+    ChronicleLoader.ensureInitialized();
     block.requireArenaOpen();
   }
 

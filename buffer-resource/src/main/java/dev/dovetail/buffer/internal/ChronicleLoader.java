@@ -24,33 +24,20 @@ final class ChronicleLoader {
           "slf4j.internal.verbosity",
           "ERROR");
 
-  private static final boolean AVAILABLE = load();
-
-  private ChronicleLoader() {}
-
-  /** Called before any class that names Chronicle is loaded. */
-  static void requireAvailable() {
-    if (!AVAILABLE) {
-      throw new UnsupportedOperationException(
-          "read() and write() lend Chronicle Bytes, which is not present: use byteBuffer(), add"
-              + " \"requires chronicle.bytes\" to your module, or put its jars on the class path");
-    }
-  }
-
-  private static boolean load() {
-    Class<?> bytes;
-    try {
-      bytes = find("net.openhft.chronicle.bytes.Bytes", false);
-    } catch (ClassNotFoundException absent) {
-      return false;
-    }
+  static {
     // A named module does not read the class path, where Chronicle is beside a jlink image.
-    ChronicleLoader.class.getModule().addReads(bytes.getModule());
+    ChronicleLoader.class
+        .getModule()
+        .addReads(ClassLoader.getSystemClassLoader().getUnnamedModule());
     if (!hostUsesChronicle()) {
       initializeQuietly();
     }
-    return true;
   }
+
+  private ChronicleLoader() {}
+
+  /** Runs the initializer above, once. It must precede the loading of a Chronicle subclass. */
+  static void ensureInitialized() {}
 
   /**
    * Dovetail excludes JNR, so only a host's own dependency on Chronicle brings the two together.
@@ -69,17 +56,13 @@ final class ChronicleLoader {
     try {
       added.forEach(key -> system.setProperty(key, SETTINGS.get(key)));
       cleaner.setLevel(Level.SEVERE);
-      find("net.openhft.chronicle.core.io.BackgroundResourceReleaser", true);
-      find("net.openhft.chronicle.bytes.PointerBytesStore", true);
+      Class.forName("net.openhft.chronicle.core.io.BackgroundResourceReleaser");
+      Class.forName("net.openhft.chronicle.bytes.PointerBytesStore");
     } catch (ClassNotFoundException moved) {
       // Another version of Chronicle initializes itself with the first view.
     } finally {
       cleaner.setLevel(level);
       added.forEach(key -> system.remove(key, SETTINGS.get(key)));
     }
-  }
-
-  private static Class<?> find(String name, boolean initialize) throws ClassNotFoundException {
-    return Class.forName(name, initialize, ChronicleLoader.class.getClassLoader());
   }
 }

@@ -12,6 +12,8 @@ import dev.dovetail.profile.page.ChromeTrace;
 import dev.dovetail.profile.page.RunPage;
 import dev.dovetail.prometheus.PrometheusEndpoint;
 import dev.dovetail.prometheus.Pushgateway;
+import dev.dovetail.stats.Metric;
+import dev.dovetail.stats.Unit;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
@@ -29,7 +31,7 @@ public class Main {
         Buffer buffer = engine.bufferResource().allocate(8)) {
       buffer.write(bytes -> bytes.writeLong(42));
       System.out.println("view " + buffer.read(bytes -> bytes.readLong()));
-      engine.statistics().counter("rows").add(5);
+      engine.statistics().counter(Metric.counter("rows", Unit.COUNT, "Rows read")).add(5);
 
       var json = SnapshotJson.toNode(engine.statistics().snapshot());
       System.out.println("json " + SnapshotJson.fromNode(json).get("rows").sum());

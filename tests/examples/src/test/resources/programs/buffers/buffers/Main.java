@@ -11,8 +11,8 @@ public class Main {
       System.out.println("raw " + buffer.byteBuffer().putLong(0, 7).getLong(0));
       buffer.write(bytes -> bytes.writeLong(42).writeUtf8("orders"));
       System.out.println("view " + buffer.read(bytes -> bytes.readLong() + bytes.readUtf8()));
-    } catch (UnsupportedOperationException e) {
-      System.out.println(e.getMessage());
+    } catch (NoClassDefFoundError e) {
+      System.out.println("no " + e.getMessage());
     }
   }
 }

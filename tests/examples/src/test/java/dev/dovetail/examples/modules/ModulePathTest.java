@@ -59,8 +59,7 @@ class ModulePathTest {
   void anImageHasTheViewOnlyWithChronicleOnTheClassPath() throws Exception {
     Path image = link("buffers", "java.naming");
     assertThat(run(image, "-m", "buffers/buffers.Main"))
-        .contains("raw 7")
-        .anyMatch(line -> line.contains("is not present: use byteBuffer()"));
+        .containsExactly("raw 7", "no net/openhft/chronicle/bytes/Bytes");
     String reads = "--add-reads=buffers=ALL-UNNAMED";
     assertThat(run(image, "-cp", path(CHRONICLE), reads, "-m", "buffers/buffers.Main"))
         .contains("raw 7", "view 42orders");
