@@ -36,6 +36,9 @@
     <jackson.version>2.23.0</jackson.version>
     <slf4j.version>2.0.20</slf4j.version>
     <spark.version>4.3.0</spark.version>
+    <!-- Without a descriptor, Javadoc uses the class path: some of Spark's jars cannot be modules. -->
+    <javadoc.class.path>true</javadoc.class.path>
+    <javadoc.options/>
     <!-- A module adds JVM flags for its tests, and Error Prone options, through these two. -->
     <test.jvm.flags/>
     <lint.options/>
@@ -296,6 +299,19 @@
       </properties>
     </profile>
     <profile>
+      <id>named-module</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/java/module-info.java</exists>
+        </file>
+      </activation>
+      <properties>
+        <javadoc.class.path>false</javadoc.class.path>
+        <!-- Without it, Javadoc refuses a module that exports no API. -->
+        <javadoc.options>--module ${module.name}</javadoc.options>
+      </properties>
+    </profile>
+    <profile>
       <id>spark</id>
       <modules>
         <module>bridges/spark</module>
@@ -333,8 +349,8 @@
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
               <detectOfflineLinks>false</detectOfflineLinks>
-              <!-- Uses the class path: some of Spark's jars cannot be modules. -->
-              <legacyMode>true</legacyMode>
+              <legacyMode>${javadoc.class.path}</legacyMode>
+              <additionalOptions>${javadoc.options}</additionalOptions>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
             </configuration>

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * method that ends waits returns the wake-ups, for its caller to run outside the lock.
  */
 final class Admission {
-  private static final Runnable NO_WAKE_UPS = () -> {};
   private static final List<Tier> LAST_STAGE_FIRST =
       List.of(Tier.SEND, Tier.RECEIVE, Tier.EXTRACT, Tier.USER);
 
@@ -86,7 +85,7 @@ final class Admission {
    */
   Runnable serve(boolean freed) {
     if (waiting == 0 && !listenerPending) {
-      return NO_WAKE_UPS;
+      return () -> {};
     }
     List<Waiter> served = new ArrayList<>(0);
     for (Tier tier : LAST_STAGE_FIRST) {
