@@ -67,7 +67,7 @@ final class Pool {
         count--;
       }
     }
-    return evicted;
+    return List.copyOf(evicted);
   }
 
   private boolean exceeds(long maxBytes, long maxCount) {
