@@ -1,6 +1,7 @@
 package dev.dovetail.table.internal.row;
 
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,17 +11,11 @@ import java.util.stream.Collectors;
 
 /**
  * The columns that partition folders such as {@code year=2025/} name in the inputs' paths. Their
- * values are not read. Immutable.
+ * values are not read.
+ *
+ * @param folders each column, with the name of the first folder that has it
  */
-public final class FolderColumns {
-  static final FolderColumns NONE = of(List.of());
-
-  /** Each column, with the name of the first folder that has it. */
-  private final Map<String, String> folders;
-
-  private FolderColumns(Map<String, String> folders) {
-    this.folders = folders;
-  }
+public record FolderColumns(Map<String, String> folders) {
 
   public static FolderColumns of(List<Path> files) {
     var folders = new LinkedHashMap<String, String>();
@@ -34,7 +29,7 @@ public final class FolderColumns {
         }
       }
     }
-    return new FolderColumns(folders);
+    return new FolderColumns(Collections.unmodifiableMap(folders));
   }
 
   public boolean isEmpty() {

@@ -7,17 +7,9 @@ import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** The key columns that the user named. Immutable. */
-public final class KeyColumns {
+/** The key columns as the user typed them, and the columns in the input's paths. */
+public record KeyColumns(List<String> names, FolderColumns folders) {
   private static final Pattern POSITION = Pattern.compile("#[1-9][0-9]{0,8}");
-
-  private final List<String> names;
-  private final FolderColumns folders;
-
-  private KeyColumns(List<String> names, FolderColumns folders) {
-    this.names = List.copyOf(names);
-    this.folders = folders;
-  }
 
   /** Reads lists of names. Commas separate the names, except inside double quotes. */
   public static KeyColumns parse(String... lists) {
@@ -36,7 +28,7 @@ public final class KeyColumns {
         }
       }
     }
-    return new KeyColumns(names, FolderColumns.NONE);
+    return new KeyColumns(List.copyOf(names), FolderColumns.of(List.of()));
   }
 
   private static String unquote(String name, String list) {
@@ -64,11 +56,6 @@ public final class KeyColumns {
                 .formatted(Names.show(name), folder.get(), source, Names.show(columns)));
       }
     }
-  }
-
-  /** Returns the names as they were typed. */
-  public List<String> names() {
-    return names;
   }
 
   /** Returns whether each key names one or more of these columns. */

@@ -7,7 +7,4 @@ public interface RowSink {
   /** Takes a row in the output's format, without its line end. The array is only lent. */
   void row(long keyHash, byte[] bytes, int offset, int length)
       throws IOException, InterruptedException;
-
-  /** Says that {@code done} of {@code total} units of the share are read. */
-  default void progress(long done, long total) {}
 }

@@ -11,6 +11,8 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.DoubleConsumer;
+import java.util.function.LongConsumer;
 
 /**
  * Text files with the same columns, read as one table. The files are laid end to end and each rank
@@ -56,7 +58,8 @@ public final class DelimitedTable implements Table {
 
   /** Returns the count of empty rows left out, then a byte for the encoding seen in each file. */
   @Override
-  public byte[] read(int rank, int ranks, RowSink sink) throws IOException, InterruptedException {
+  public byte[] read(int rank, int ranks, RowSink sink, DoubleConsumer progress)
+      throws IOException, InterruptedException {
     long total = inputs.stream().mapToLong(input -> input.source().size()).sum();
     long from = cut(total, rank, ranks);
     long to = cut(total, rank + 1, ranks);
@@ -73,15 +76,10 @@ public final class DelimitedTable implements Table {
       }
       Encoding encoding = Encoding.UNDECIDED;
       if (start < end) {
-        long before = base - from;
-        RowReader reader =
-            input.read(
-                start,
-                end,
-                keys,
-                sink,
-                position ->
-                    sink.progress(Math.max(0, Math.min(before + position, to - from)), to - from));
+        double before = base - from;
+        LongConsumer position =
+            at -> progress.accept(Math.max(0, Math.min(1, (before + at) / (to - from))));
+        RowReader reader = input.read(start, end, keys, sink, position);
         emptyRows += reader.emptyRows();
         encoding = reader.encoding();
       }

@@ -24,6 +24,8 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.DoubleConsumer;
 
 /** The table named by {@code tpch:TABLE[:SCALE]}. Its rows do not depend on the rank count. */
 public final class TpchRows implements Table {
@@ -34,6 +36,14 @@ public final class TpchRows implements Table {
 
   private static final double SMALLEST_SCALE = 0.0001;
   private static final double LARGEST_SCALE = 100_000;
+  private static final Map<String, Integer> ROWS_AT_SCALE_ONE =
+      Map.of(
+          "lineitem", 6_000_000,
+          "orders", 1_500_000,
+          "customer", 150_000,
+          "part", 200_000,
+          "partsupp", 800_000,
+          "supplier", 10_000);
 
   private final TpchTable<?> table;
   private final double scale;
@@ -42,7 +52,7 @@ public final class TpchRows implements Table {
   private TpchRows(TpchTable<?> table, double scale, KeyColumns keys) {
     this.table = table;
     this.scale = scale;
-    this.keys = keys.positions(names(table), PREFIX + table.getTableName());
+    this.keys = keys.positions(columns(), PREFIX + table.getTableName());
   }
 
   /** Reads an input that begins with {@link #PREFIX}. The scale defaults to 1. */
@@ -62,59 +72,25 @@ public final class TpchRows implements Table {
 
   @Override
   public List<String> columns() {
-    return names(table);
+    return table.getColumns().stream().map(TpchColumn::getColumnName).toList();
   }
 
   @Override
-  public List<String> notes() {
-    return List.of();
-  }
-
-  @Override
-  public byte[] read(int rank, int ranks, RowSink sink) throws IOException, InterruptedException {
-    Distributions words = Distributions.getDefaultDistributions();
-    var text = new TextPool(TEXT_POOL_BYTES, words);
-    int part = rank + 1;
-    var emitter = new RowEmitter(sink, part, ranks);
-    switch (table.getTableName()) {
-      case "lineitem" ->
-          emitter.emit(
-              TpchTable.LINE_ITEM,
-              new LineItemGenerator(scale, part, ranks, words, text),
-              6_000_000);
-      case "orders" ->
-          emitter.emit(
-              TpchTable.ORDERS, new OrderGenerator(scale, part, ranks, words, text), 1_500_000);
-      case "customer" ->
-          emitter.emit(
-              TpchTable.CUSTOMER, new CustomerGenerator(scale, part, ranks, words, text), 150_000);
-      case "part" ->
-          emitter.emit(TpchTable.PART, new PartGenerator(scale, part, ranks, words, text), 200_000);
-      case "partsupp" ->
-          emitter.emit(
-              TpchTable.PART_SUPPLIER,
-              new PartSupplierGenerator(scale, part, ranks, text),
-              800_000);
-      case "supplier" ->
-          emitter.emit(
-              TpchTable.SUPPLIER, new SupplierGenerator(scale, part, ranks, words, text), 10_000);
-      case "nation" ->
-          emitter.emit(
-              TpchTable.NATION, rank == 0 ? new NationGenerator(words, text) : List.of(), 0);
-      default ->
-          emitter.emit(
-              TpchTable.REGION, rank == 0 ? new RegionGenerator(words, text) : List.of(), 0);
+  public byte[] read(int rank, int ranks, RowSink sink, DoubleConsumer progress)
+      throws IOException, InterruptedException {
+    int rowsAtScaleOne = ROWS_AT_SCALE_ONE.getOrDefault(table.getTableName(), 0);
+    long expected = GenerateUtils.calculateRowCount(rowsAtScaleOne, scale, rank + 1, ranks);
+    var cells = new TpchCells(table);
+    var builder = new RowBuilder(table.getColumns().size(), keys);
+    long done = 0;
+    for (TpchEntity row : generator(rank + 1, ranks)) {
+      cells.write(row, builder);
+      builder.emit(sink);
+      if (++done % 4096 == 0) {
+        progress.accept(Math.min(1, (double) done / expected));
+      }
     }
     return new byte[0];
-  }
-
-  @Override
-  public List<String> validate(List<byte[]> summaries) {
-    return List.of();
-  }
-
-  private static List<String> names(TpchTable<?> table) {
-    return table.getColumns().stream().map(TpchColumn::getColumnName).toList();
   }
 
   private static double scale(String text) {
@@ -131,31 +107,19 @@ public final class TpchRows implements Table {
     }
   }
 
-  /** One rank's part of the table. */
-  private final class RowEmitter {
-    private final RowSink sink;
-    private final int part;
-    private final int parts;
-
-    RowEmitter(RowSink sink, int part, int parts) {
-      this.sink = sink;
-      this.part = part;
-      this.parts = parts;
-    }
-
-    <E extends TpchEntity> void emit(TpchTable<E> typed, Iterable<E> rows, int rowsAtScaleOne)
-        throws IOException, InterruptedException {
-      long expected = GenerateUtils.calculateRowCount(rowsAtScaleOne, scale, part, parts);
-      var cells = new TpchCells<>(typed.getColumns());
-      var builder = new RowBuilder(typed.getColumns().size(), keys);
-      long done = 0;
-      for (E row : rows) {
-        cells.write(row, builder);
-        builder.emit(sink);
-        if (++done % 4096 == 0) {
-          sink.progress(Math.min(done, expected), expected);
-        }
-      }
-    }
+  /** Returns one part of the table. Parts count from 1. */
+  private Iterable<? extends TpchEntity> generator(int part, int parts) {
+    Distributions words = Distributions.getDefaultDistributions();
+    var text = new TextPool(TEXT_POOL_BYTES, words);
+    return switch (table.getTableName()) {
+      case "lineitem" -> new LineItemGenerator(scale, part, parts, words, text);
+      case "orders" -> new OrderGenerator(scale, part, parts, words, text);
+      case "customer" -> new CustomerGenerator(scale, part, parts, words, text);
+      case "part" -> new PartGenerator(scale, part, parts, words, text);
+      case "partsupp" -> new PartSupplierGenerator(scale, part, parts, text);
+      case "supplier" -> new SupplierGenerator(scale, part, parts, words, text);
+      case "nation" -> part == 1 ? new NationGenerator(words, text) : List.of();
+      default -> part == 1 ? new RegionGenerator(words, text) : List.of();
+    };
   }
 }

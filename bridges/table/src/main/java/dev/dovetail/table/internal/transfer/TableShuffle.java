@@ -7,7 +7,6 @@ import dev.dovetail.engine.Ownership;
 import dev.dovetail.engine.Shuffler;
 import dev.dovetail.table.internal.output.PartFiles;
 import dev.dovetail.table.internal.row.RowBuilder;
-import dev.dovetail.table.internal.row.RowSink;
 import dev.dovetail.table.internal.row.Table;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -60,7 +59,7 @@ public final class TableShuffle {
           engine.context().shuffler("table", engine.ranks(), Ownership.roundRobin());
       var pass = new TableShuffle(shuffler, unpacker);
       var packer = new RowPacker(partitions, engine.ranks(), chunkBytes(engine), pass::send);
-      byte[] summary = table.read(engine.rank(), engine.ranks(), sink(packer, progress));
+      byte[] summary = table.read(engine.rank(), engine.ranks(), packer::add, progress);
       packer.finish();
       pass.receiveTheRest();
       // Closed only on success: closing an unfinished shuffle cancels it on every rank, and the
@@ -81,21 +80,6 @@ public final class TableShuffle {
     int share = Integer.highestOneBit(ALL_CHUNKS_BYTES / engine.ranks());
     int wanted = Math.min(LARGEST_CHUNK_BYTES, Math.max(SMALLEST_CHUNK_BYTES, share));
     return Math.min(wanted, engine.context().maxChunkBytes());
-  }
-
-  private static RowSink sink(RowPacker packer, DoubleConsumer progress) {
-    return new RowSink() {
-      @Override
-      public void row(long keyHash, byte[] bytes, int offset, int length)
-          throws IOException, InterruptedException {
-        packer.add(keyHash, bytes, offset, length);
-      }
-
-      @Override
-      public void progress(long done, long total) {
-        progress.accept(total > 0 ? (double) done / total : 0);
-      }
-    };
   }
 
   private void send(int owner, byte[] bytes, int length) throws InterruptedException {

@@ -163,7 +163,7 @@ class SplittingTest {
     Path file = Tables.save(folder, "k,v\n" + rows + "2,\"open\n" + rows + "3\n" + rows + "4\n");
     var table = DelimitedTable.open(List.of(file), KeyColumns.parse("k"), TextOptions.DETECT);
     for (int rank : new int[] {1, 2, 3}) {
-      assertThatThrownBy(() -> table.read(rank, 4, (hash, bytes, offset, length) -> {}))
+      assertThatThrownBy(() -> table.read(rank, 4, (hash, bytes, offset, length) -> {}, done -> {}))
           .hasMessageContaining("t.csv, line 40002: text follows the closing quote");
     }
   }

@@ -45,7 +45,8 @@ final class Tables {
               (hash, bytes, offset, length) -> {
                 rows.add(new String(bytes, offset, length, UTF_8));
                 hashes.add(hash);
-              }));
+              },
+              done -> {}));
     }
     var notes = new ArrayList<>(table.notes());
     notes.addAll(table.validate(readings));

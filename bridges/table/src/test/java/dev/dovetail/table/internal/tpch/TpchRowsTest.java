@@ -17,7 +17,10 @@ class TpchRowsTest {
     var rows = new ArrayList<String>();
     for (int rank = 0; rank < ranks; rank++) {
       table.read(
-          rank, ranks, (hash, bytes, at, length) -> rows.add(new String(bytes, at, length, UTF_8)));
+          rank,
+          ranks,
+          (hash, bytes, at, length) -> rows.add(new String(bytes, at, length, UTF_8)),
+          done -> {});
     }
     return rows;
   }
