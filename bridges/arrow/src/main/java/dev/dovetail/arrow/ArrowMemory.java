@@ -25,20 +25,16 @@ public final class ArrowMemory {
   public static BufferAllocator allocator(Statistics statistics, String name, long limitBytes) {
     JvmFlag.require();
     Labels labels = Labels.of("allocator", name);
-    BufferAllocator allocator = new RootAllocator(new AllocationRecorder(statistics), limitBytes);
+    var recorder =
+        new AllocationRecorder(statistics, statistics.distribution(Catalogue.ALLOC_ARROW));
+    BufferAllocator allocator = new RootAllocator(recorder, limitBytes);
     // Never unregistered: a closed allocator reads 0, and the next of its name replaces it.
     statistics.gauge(Catalogue.MEMORY_ARROW, labels, allocator::getAllocatedMemory);
     return allocator;
   }
 
-  private static final class AllocationRecorder implements AllocationListener {
-    private final Statistics statistics;
-    private final Distribution sizes;
-
-    AllocationRecorder(Statistics statistics) {
-      this.statistics = statistics;
-      this.sizes = statistics.distribution(Catalogue.ALLOC_ARROW);
-    }
+  private record AllocationRecorder(Statistics statistics, Distribution sizes)
+      implements AllocationListener {
 
     @Override
     public void onAllocation(long size) {

@@ -1,6 +1,5 @@
 package dev.dovetail.arrow;
 
-import dev.dovetail.arrow.internal.column.Region;
 import dev.dovetail.engine.Chunk;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.arrow.memory.ArrowBuf;
@@ -23,11 +22,6 @@ final class ChunkReferences implements ReferenceManager {
     this.chunk = chunk;
     this.allocator = allocator;
     this.size = chunk.payload().size();
-  }
-
-  /** Returns a part of the chunk, without taking a reference. */
-  ArrowBuf view(Region region) {
-    return new ArrowBuf(this, null, region.size(), region.address()).writerIndex(region.size());
   }
 
   @Override
@@ -74,18 +68,8 @@ final class ChunkReferences implements ReferenceManager {
 
   @Override
   public OwnershipTransferResult transferOwnership(ArrowBuf source, BufferAllocator target) {
-    ArrowBuf transferred = retain(source, target);
-    return new OwnershipTransferResult() {
-      @Override
-      public boolean getAllocationFit() {
-        return true;
-      }
-
-      @Override
-      public ArrowBuf getTransferredBuffer() {
-        return transferred;
-      }
-    };
+    // No allocator is charged, so the result only has to carry the new buffer.
+    return ReferenceManager.NO_OP.transferOwnership(retain(source, target), target);
   }
 
   @Override

@@ -73,7 +73,7 @@ final class VectorLending {
     private void load(FieldVector vector, Column column) {
       vector.loadFieldBuffers(
           new ArrowFieldNode(column.length(), column.nulls()),
-          column.buffers().stream().map(references::view).toList());
+          column.buffers().stream().map(region -> region.arrowBuf(references)).toList());
       FieldShape shape = column.shape();
       if (shape.layout() == ArrayLayout.DICTIONARY) {
         FieldVector entries = vector(vectorField(shape.child()), column.child());

@@ -19,9 +19,9 @@ final class CopyKernels {
     int pending = 0;
     int filled = 0;
     for (Slice slice : slices) {
-      long bitmap = bitmapOf.applyAsLong(slice.column);
-      for (int i = slice.from; i < slice.to; i++) {
-        pending |= (bitmap == 0 || RawMemory.bit(bitmap, slice.rows[i]) ? 1 : 0) << filled;
+      long bitmap = bitmapOf.applyAsLong(slice.column());
+      for (int i = slice.from(); i < slice.to(); i++) {
+        pending |= (bitmap == 0 || RawMemory.bit(bitmap, slice.rows()[i]) ? 1 : 0) << filled;
         if (++filled == Byte.SIZE) {
           putByte(next++, (byte) pending);
           pending = 0;
@@ -42,30 +42,30 @@ final class CopyKernels {
         case Integer.BYTES -> ints(slice, next);
         default -> cells(slice, width, next);
       }
-      next += (long) (slice.to - slice.from) * width;
+      next += (long) (slice.to() - slice.from()) * width;
     }
   }
 
   private static void longs(Slice slice, long target) {
-    long source = slice.column.values;
-    int[] rows = slice.rows;
-    for (int i = slice.from, from = i, to = slice.to; i < to; i++) {
+    long source = slice.column().values;
+    int[] rows = slice.rows();
+    for (int i = slice.from(), from = i, to = slice.to(); i < to; i++) {
       putLong(target + (i - from) * 8L, getLong(source + rows[i] * 8L));
     }
   }
 
   private static void ints(Slice slice, long target) {
-    long source = slice.column.values;
-    int[] rows = slice.rows;
-    for (int i = slice.from, from = i, to = slice.to; i < to; i++) {
+    long source = slice.column().values;
+    int[] rows = slice.rows();
+    for (int i = slice.from(), from = i, to = slice.to(); i < to; i++) {
       putInt(target + (i - from) * 4L, getInt(source + rows[i] * 4L));
     }
   }
 
   private static void cells(Slice slice, long width, long target) {
-    long source = slice.column.values;
-    int[] rows = slice.rows;
-    for (int i = slice.from, from = i, to = slice.to; i < to; i++) {
+    long source = slice.column().values;
+    int[] rows = slice.rows();
+    for (int i = slice.from(), from = i, to = slice.to(); i < to; i++) {
       RawMemory.copy(source + rows[i] * width, target + (i - from) * width, width);
     }
   }
@@ -74,9 +74,9 @@ final class CopyKernels {
   static long byteCount(List<Slice> slices, int width) {
     long total = 0;
     for (Slice slice : slices) {
-      long offsets = slice.column.values;
-      int[] rows = slice.rows;
-      for (int i = slice.from, to = slice.to; i < to; i++) {
+      long offsets = slice.column().values;
+      int[] rows = slice.rows();
+      for (int i = slice.from(), to = slice.to(); i < to; i++) {
         total +=
             RawMemory.signed(offsets, width, rows[i] + 1L)
                 - RawMemory.signed(offsets, width, rows[i]);
@@ -90,10 +90,10 @@ final class CopyKernels {
     long written = 0;
     RawMemory.put(offsets, width, 0, 0);
     for (Slice slice : slices) {
-      long sourceOffsets = slice.column.values;
-      long sourceData = slice.column.data;
-      int[] rows = slice.rows;
-      for (int i = slice.from, to = slice.to; i < to; i++) {
+      long sourceOffsets = slice.column().values;
+      long sourceData = slice.column().data;
+      int[] rows = slice.rows();
+      for (int i = slice.from(), to = slice.to(); i < to; i++) {
         long start = RawMemory.signed(sourceOffsets, width, rows[i]);
         long size = RawMemory.signed(sourceOffsets, width, rows[i] + 1L) - start;
         RawMemory.copy(sourceData + start, data + end, size);
@@ -107,8 +107,8 @@ final class CopyKernels {
   static long viewedCount(List<Slice> slices) {
     long total = 0;
     for (Slice slice : slices) {
-      for (int i = slice.from; i < slice.to; i++) {
-        long size = slice.column.sizeToCopy(slice.rows[i]);
+      for (int i = slice.from(); i < slice.to(); i++) {
+        long size = slice.column().sizeToCopy(slice.rows()[i]);
         total += size > Column.VIEW_INLINE_BYTES ? size : 0;
       }
     }
@@ -120,9 +120,9 @@ final class CopyKernels {
     long view = views;
     int end = 0;
     for (Slice slice : slices) {
-      for (int i = slice.from; i < slice.to; i++) {
-        int size = (int) slice.column.sizeToCopy(slice.rows[i]);
-        long start = size == 0 ? 0 : slice.column.start(slice.rows[i]);
+      for (int i = slice.from(); i < slice.to(); i++) {
+        int size = (int) slice.column().sizeToCopy(slice.rows()[i]);
+        long start = size == 0 ? 0 : slice.column().start(slice.rows()[i]);
         putLong(view, size);
         putLong(view + Column.VIEW_BUFFER, 0);
         if (size <= Column.VIEW_INLINE_BYTES) {
@@ -145,8 +145,8 @@ final class CopyKernels {
     long end = 0;
     long written = 0;
     for (Slice slice : slices) {
-      for (int i = slice.from; i < slice.to; i++) {
-        long size = slice.column.sizeToCopy(slice.rows[i]);
+      for (int i = slice.from(); i < slice.to(); i++) {
+        long size = slice.column().sizeToCopy(slice.rows()[i]);
         if (view) {
           RawMemory.put(sizes, width, written, size);
         }

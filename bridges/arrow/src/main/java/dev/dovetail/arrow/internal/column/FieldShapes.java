@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.apache.arrow.vector.TypeLayout;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -109,32 +110,15 @@ public final class FieldShapes {
 
   private static int width(ArrowType type, String path) {
     return switch (type.getTypeID()) {
-      case Utf8, Binary, List, Map, ListView -> 4;
-      case LargeUtf8, LargeBinary, LargeList, LargeListView, Timestamp, Duration -> 8;
+      case Null, Bool, Struct -> 0;
       case Utf8View, BinaryView -> Column.VIEW_BYTES;
       case Int -> bytes(path, ((ArrowType.Int) type).getBitWidth(), 8, 64);
       case Time -> bytes(path, ((ArrowType.Time) type).getBitWidth(), 32, 64);
       case Decimal -> bytes(path, ((ArrowType.Decimal) type).getBitWidth(), 32, 256);
       case FixedSizeBinary -> ((ArrowType.FixedSizeBinary) type).getByteWidth();
       case FixedSizeList -> ((ArrowType.FixedSizeList) type).getListSize();
-      case FloatingPoint ->
-          switch (((ArrowType.FloatingPoint) type).getPrecision()) {
-            case HALF -> 2;
-            case SINGLE -> 4;
-            case DOUBLE -> 8;
-          };
-      case Date ->
-          switch (((ArrowType.Date) type).getUnit()) {
-            case DAY -> 4;
-            case MILLISECOND -> 8;
-          };
-      case Interval ->
-          switch (((ArrowType.Interval) type).getUnit()) {
-            case YEAR_MONTH -> 4;
-            case DAY_TIME -> 8;
-            case MONTH_DAY_NANO -> 16;
-          };
-      default -> 0;
+      // The values or offsets follow the validity bitmap.
+      default -> TypeLayout.getTypeLayout(type).getBufferLayouts().get(1).getTypeBitWidth() / 8;
     };
   }
 

@@ -82,7 +82,7 @@ public final class Gather {
 
   private Gather measure() {
     for (Slice slice : slices) {
-      if (slice.column.validity != 0) {
+      if (slice.column().validity != 0) {
         sizes[0] = RawMemory.bitmapBytes(rows);
       }
     }

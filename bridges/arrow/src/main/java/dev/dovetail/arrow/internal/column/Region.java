@@ -1,6 +1,8 @@
 package dev.dovetail.arrow.internal.column;
 
 import java.nio.ByteBuffer;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.ReferenceManager;
 import org.apache.arrow.memory.util.MemoryUtil;
 
 /** A stretch of off-heap memory that someone else owns. */
@@ -20,6 +22,11 @@ public record Region(long address, long size) {
           length + " bytes at offset " + offset + " lie outside a buffer of " + size + " bytes");
     }
     return new Region(address + offset, length);
+  }
+
+  /** Returns a view for Arrow, without taking a reference. */
+  public ArrowBuf arrowBuf(ReferenceManager references) {
+    return new ArrowBuf(references, null, size, address).writerIndex(size);
   }
 
   /** Returns a view for channels. It does not keep the memory alive. */

@@ -5,18 +5,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Chosen rows of one column: those named by {@code rows[from]} up to {@code rows[to - 1]}. */
-public final class Slice {
-  final Column column;
-  final int[] rows;
-  final int from;
-  final int to;
-
-  Slice(Column column, int[] rows, int from, int to) {
-    this.column = column;
-    this.rows = rows;
-    this.from = from;
-    this.to = to;
-  }
+@SuppressWarnings("ArrayRecordComponent") // Slices share one array, and are never compared.
+public record Slice(Column column, int[] rows, int from, int to) {
 
   /** Chooses the rows named, in that order. */
   public static Slice of(Column column, int[] rows) {

@@ -16,7 +16,7 @@ final class UsedEntries {
 
   UsedEntries(List<Slice> slices) {
     for (Slice slice : slices) {
-      sources.computeIfAbsent(slice.column.child(), SourceDictionary::new).mark(slice);
+      sources.computeIfAbsent(slice.column().child(), SourceDictionary::new).mark(slice);
     }
     if (sources.size() == 1) {
       SourceDictionary only = sources.values().iterator().next();
@@ -41,10 +41,10 @@ final class UsedEntries {
   void writeIndices(List<Slice> slices, long target) {
     long written = 0;
     for (Slice slice : slices) {
-      Column column = slice.column;
+      Column column = slice.column();
       SourceDictionary source = Objects.requireNonNull(sources.get(column.child()));
-      for (int i = slice.from; i < slice.to; i++) {
-        int row = slice.rows[i];
+      for (int i = slice.from(); i < slice.to(); i++) {
+        int row = slice.rows()[i];
         int index = column.isNull(row) ? 0 : source.newIndex(column.index(row));
         RawMemory.put(target, column.width, written++, index);
       }
@@ -65,9 +65,9 @@ final class UsedEntries {
     }
 
     void mark(Slice slice) {
-      for (int i = slice.from; i < slice.to; i++) {
-        if (!slice.column.isNull(slice.rows[i])) {
-          int entry = slice.column.index(slice.rows[i]);
+      for (int i = slice.from(); i < slice.to(); i++) {
+        if (!slice.column().isNull(slice.rows()[i])) {
+          int entry = slice.column().index(slice.rows()[i]);
           marks[entry >>> 6] |= 1L << entry;
         }
       }

@@ -41,13 +41,6 @@ public final class ValueSet {
     return size - 1;
   }
 
-  /** Adds every row of a column, and returns their numbers. */
-  public int[] addAll(Column column) {
-    int[] numbers = new int[column.length];
-    Arrays.setAll(numbers, row -> add(column, row));
-    return numbers;
-  }
-
   /** Returns the values numbered {@code first} and higher, in order. */
   public List<Slice> values(int first) {
     return Slice.runs(columns, rows, first, size);

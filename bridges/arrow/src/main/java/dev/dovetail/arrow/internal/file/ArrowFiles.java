@@ -1,5 +1,6 @@
 package dev.dovetail.arrow.internal.file;
 
+import dev.dovetail.arrow.internal.column.FieldShape;
 import dev.dovetail.arrow.internal.column.JvmFlag;
 import dev.dovetail.arrow.internal.exchange.KeyPositions;
 import dev.dovetail.engine.Engine;
@@ -8,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
@@ -63,9 +63,7 @@ public final class ArrowFiles {
    */
   public static List<String> columns(Path file) throws IOException {
     JvmFlag.require();
-    return IpcScanner.scan(file).schema().getFields().stream()
-        .map(field -> Objects.toString(field.getName(), ""))
-        .toList();
+    return IpcScanner.scan(file).shape().children().stream().map(FieldShape::path).toList();
   }
 
   /** Returns the rows of all files. */

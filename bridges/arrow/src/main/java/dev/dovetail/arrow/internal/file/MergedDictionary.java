@@ -4,6 +4,7 @@ import dev.dovetail.arrow.internal.column.Column;
 import dev.dovetail.arrow.internal.column.FieldShape;
 import dev.dovetail.arrow.internal.column.ValueSet;
 import java.io.IOException;
+import java.util.Arrays;
 
 /** The distinct entries of many dictionaries of one column, copied into an arena. */
 final class MergedDictionary {
@@ -19,7 +20,8 @@ final class MergedDictionary {
   /** Takes in a dictionary, and returns the index that each of its entries has here. */
   int[] add(Column entries) throws IOException {
     int known = values.size();
-    int[] indices = values.addAll(entries);
+    int[] indices = new int[entries.length()];
+    Arrays.setAll(indices, row -> values.add(entries, row));
     if (values.size() > shape.maxEntries()) {
       throw new ArrowInputException(
           "column \"%s\" needs more than %d dictionary entries in one file, which is all that its indices of type %s can count: save it with wider indices%s"

@@ -1,6 +1,7 @@
 package dev.dovetail.arrow.internal.file;
 
-import com.google.flatbuffers.FlatBufferBuilder;
+import static org.apache.arrow.vector.util.DataSizeRoundingUtil.roundUpTo8Multiple;
+
 import dev.dovetail.arrow.internal.column.ArrayLayout;
 import dev.dovetail.arrow.internal.column.Column;
 import dev.dovetail.arrow.internal.column.Region;
@@ -10,12 +11,14 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.arrow.flatbuf.Buffer;
-import org.apache.arrow.flatbuf.DictionaryBatch;
-import org.apache.arrow.flatbuf.FieldNode;
-import org.apache.arrow.flatbuf.MessageHeader;
-import org.apache.arrow.flatbuf.RecordBatch;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.ReferenceManager;
+import org.apache.arrow.vector.compression.NoCompressionCodec;
 import org.apache.arrow.vector.ipc.message.ArrowBlock;
+import org.apache.arrow.vector.ipc.message.ArrowDictionaryBatch;
+import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
+import org.apache.arrow.vector.ipc.message.ArrowMessage;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.ipc.message.IpcOption;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
 
@@ -23,10 +26,9 @@ import org.apache.arrow.vector.ipc.message.MessageSerializer;
  * Writes one batch or dictionary as an IPC message, straight from the memory of a packed column.
  */
 final class MessageWriter {
-  private final List<Column> arrays = new ArrayList<>();
-  private final List<Region> buffers = new ArrayList<>();
-  private final FlatBufferBuilder builder = new FlatBufferBuilder();
-  private long bodyBytes;
+  private final List<ArrowFieldNode> nodes = new ArrayList<>();
+  private final List<ArrowBuf> buffers = new ArrayList<>();
+  private final List<Long> dataBufferCounts = new ArrayList<>();
 
   private MessageWriter(List<Column> columns) {
     columns.forEach(this::flatten);
@@ -34,65 +36,43 @@ final class MessageWriter {
 
   static ArrowBlock writeBatch(Column batch, FileChannel out) throws IOException {
     MessageWriter writer = new MessageWriter(batch.children());
-    return writer.write(MessageHeader.RecordBatch, writer.header(batch.length()), out);
+    return writer.write(writer.batch(batch.length()), out);
   }
 
   static ArrowBlock writeDictionary(long id, Column entries, FileChannel out) throws IOException {
     MessageWriter writer = new MessageWriter(List.of(entries));
-    int data = writer.header(entries.length());
-    int header = DictionaryBatch.createDictionaryBatch(writer.builder, id, data, false);
-    return writer.write(MessageHeader.DictionaryBatch, header, out);
+    return writer.write(new ArrowDictionaryBatch(id, writer.batch(entries.length()), false), out);
   }
 
   private void flatten(Column column) {
-    arrays.add(column);
-    for (Region buffer : column.buffers()) {
-      buffers.add(buffer);
-      bodyBytes += padded(buffer.size());
+    nodes.add(new ArrowFieldNode(column.length(), column.nulls()));
+    column.buffers().forEach(region -> buffers.add(region.arrowBuf(ReferenceManager.NO_OP)));
+    if (column.shape().layout() == ArrayLayout.VIEW) {
+      dataBufferCounts.add((long) column.buffers().size() - ArrayLayout.VIEW.buffers());
     }
     if (column.shape().layout() != ArrayLayout.DICTIONARY) {
       column.children().forEach(this::flatten);
     }
   }
 
-  /** Flatbuffers builds each vector from its end. */
-  private int header(int rows) {
-    RecordBatch.startNodesVector(builder, arrays.size());
-    for (int i = arrays.size() - 1; i >= 0; i--) {
-      FieldNode.createFieldNode(builder, arrays.get(i).length(), arrays.get(i).nulls());
-    }
-    int nodes = builder.endVector();
-    RecordBatch.startBuffersVector(builder, buffers.size());
-    long offset = bodyBytes;
-    for (int i = buffers.size() - 1; i >= 0; i--) {
-      offset -= padded(buffers.get(i).size());
-      Buffer.createBuffer(builder, offset, buffers.get(i).size());
-    }
-    int layout = builder.endVector();
-    long[] dataBuffers =
-        arrays.stream()
-            .filter(array -> array.shape().layout() == ArrayLayout.VIEW)
-            .mapToLong(array -> array.buffers().size() - ArrayLayout.VIEW.buffers())
-            .toArray();
-    int counts =
-        dataBuffers.length == 0
-            ? 0
-            : RecordBatch.createVariadicBufferCountsVector(builder, dataBuffers);
-    return RecordBatch.createRecordBatch(builder, rows, nodes, layout, 0, counts);
+  private ArrowRecordBatch batch(int rows) {
+    return new ArrowRecordBatch(
+        rows, nodes, buffers, NoCompressionCodec.DEFAULT_BODY_COMPRESSION, dataBufferCounts, true);
   }
 
-  private ArrowBlock write(byte type, int header, FileChannel out) throws IOException {
-    ByteBuffer metadata =
-        MessageSerializer.serializeMessage(builder, type, header, bodyBytes, IpcOption.DEFAULT);
-    int length = (int) padded(metadata.remaining());
+  /** Arrow's own serializer would make a system call for each buffer and each padding. */
+  private ArrowBlock write(ArrowMessage message, FileChannel out) throws IOException {
+    ByteBuffer metadata = MessageSerializer.serializeMetadata(message, IpcOption.DEFAULT);
+    long bodyBytes = message.computeBodyLength();
+    int length = roundUpTo8Multiple(metadata.remaining());
     ByteBuffer frame =
         ByteBuffer.allocate(2 * Integer.BYTES + length).order(ByteOrder.LITTLE_ENDIAN);
     frame.putInt(IpcSource.CONTINUATION).putInt(length).put(metadata).clear();
     List<ByteBuffer> parts = new ArrayList<>(List.of(frame));
-    for (Region buffer : buffers) {
-      if (buffer.size() > 0) {
+    for (ArrowBuf buffer : buffers) {
+      if (buffer.capacity() > 0) {
         // A packed buffer is followed by its zero padding already.
-        parts.add(new Region(buffer.address(), padded(buffer.size())).view());
+        parts.add(new Region(buffer.memoryAddress(), roundUpTo8Multiple(buffer.capacity())).view());
       }
     }
     ArrowBlock block = new ArrowBlock(out.position(), frame.capacity(), bodyBytes);
@@ -101,9 +81,5 @@ final class MessageWriter {
       left -= out.write(all);
     }
     return block;
-  }
-
-  private static long padded(long bytes) {
-    return (bytes + 7) & -8;
   }
 }
