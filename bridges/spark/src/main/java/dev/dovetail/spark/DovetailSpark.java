@@ -1,7 +1,6 @@
 package dev.dovetail.spark;
 
 import dev.dovetail.spark.internal.rows.Repartition;
-import dev.dovetail.spark.internal.stage.BarrierStage;
 import dev.dovetail.spark.internal.stage.StageResult;
 import dev.dovetail.spark.internal.stage.StageRunner;
 import java.util.List;
@@ -52,8 +51,8 @@ public final class DovetailSpark {
         driver.retry(
             () -> {
               driver.awaitSlots(ranks);
-              return BarrierStage.run(
-                  driver, driver.noInput(ranks), (engine, input, rows) -> function.run(engine));
+              return driver.submit(
+                  driver.noInput(ranks), (engine, input, rows) -> function.run(engine));
             });
     return new SparkRun<>(outcome.value(), outcome.report(), outcome.attempts(), () -> {});
   }

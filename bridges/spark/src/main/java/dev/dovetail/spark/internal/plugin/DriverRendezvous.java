@@ -14,16 +14,8 @@ import org.apache.spark.api.plugin.DriverPlugin;
  * <p>Messages hold only JDK types, because Spark's RPC layer need not see the application's jars.
  */
 public final class DriverRendezvous implements DriverPlugin {
-  private static final class PendingGather {
-    final String[] entries;
-    final BitSet answered = new BitSet();
-    final long endNanos;
-
-    PendingGather(int ranks, long endNanos) {
-      this.entries = new String[ranks];
-      this.endNanos = endNanos;
-    }
-  }
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record PendingGather(String[] entries, BitSet answered, long endNanos) {}
 
   private final Map<String, PendingGather> gathers = new HashMap<>();
   private final LongSupplier nanoClock;
@@ -52,7 +44,9 @@ public final class DriverRendezvous implements DriverPlugin {
     // An attempt that failed before all ranks arrived leaves its entries behind.
     gathers.values().removeIf(gather -> now - gather.endNanos > 0);
     PendingGather gather =
-        gathers.computeIfAbsent(job, unused -> new PendingGather(ranks, now + (Long) request[3]));
+        gathers.computeIfAbsent(
+            job,
+            unused -> new PendingGather(new String[ranks], new BitSet(), now + (Long) request[3]));
     gather.entries[rank] = (String) request[4];
     int[] missing = IntStream.range(0, ranks).filter(r -> gather.entries[r] == null).toArray();
     if (missing.length > 0) {

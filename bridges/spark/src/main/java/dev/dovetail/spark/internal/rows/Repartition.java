@@ -1,7 +1,6 @@
 package dev.dovetail.spark.internal.rows;
 
 import dev.dovetail.profile.RunReport;
-import dev.dovetail.spark.internal.stage.BarrierStage;
 import dev.dovetail.spark.internal.stage.StageResult;
 import dev.dovetail.spark.internal.stage.StageRunner;
 import java.util.List;
@@ -79,8 +78,7 @@ public final class Repartition<T> {
               partitions,
               chunks.id(),
               chunks.getStorageLevel());
-      StageResult<List<Long>> outcome =
-          BarrierStage.run(driver, RoundRobinInput.of(rows, ranks), shuffle);
+      StageResult<List<Long>> outcome = driver.submit(new RoundRobinInput(rows, ranks), shuffle);
       long bytes = outcome.value().stream().mapToLong(Long::longValue).sum();
       Dataset<T> result = dataset(chunks, bytes, outcome.report());
       succeeded = true;

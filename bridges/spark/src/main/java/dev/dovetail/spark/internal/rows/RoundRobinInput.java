@@ -32,18 +32,14 @@ final class RoundRobinInput extends RDD<Iterator<InternalRow>> {
   private final RDD<InternalRow> input;
   private final int ranks;
 
-  private RoundRobinInput(RDD<InternalRow> input, int ranks) {
+  RoundRobinInput(RDD<InternalRow> input, int ranks) {
     super(input.context(), Seqs.of(shufflesReadBy(input)), ClassTag.apply(Iterator.class));
-    this.input = input;
-    this.ranks = ranks;
-  }
-
-  static RoundRobinInput of(RDD<InternalRow> input, int ranks) {
     if (input.isBarrier()) {
       throw new IllegalArgumentException(
           "the input is itself computed by a barrier stage: call localCheckpoint() on it first");
     }
-    return new RoundRobinInput(input, ranks);
+    this.input = input;
+    this.ranks = ranks;
   }
 
   @Override

@@ -6,30 +6,15 @@ import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.unsafe.Platform;
+import scala.Function1;
 import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
 import scala.reflect.ClassTag;
-import scala.runtime.AbstractFunction1;
 
 /**
  * Reads {@link UnsafeRowPacker}'s chunks where they lie, through one row object that moves along.
  */
 final class UnsafeRowUnpacker extends AbstractIterator<InternalRow> {
-  private static final class Unpack
-      extends AbstractFunction1<Iterator<byte[]>, Iterator<InternalRow>> implements Serializable {
-    private static final long serialVersionUID = 1;
-
-    private final int columns;
-
-    Unpack(int columns) {
-      this.columns = columns;
-    }
-
-    @Override
-    public Iterator<InternalRow> apply(Iterator<byte[]> chunks) {
-      return new UnsafeRowUnpacker(chunks, columns);
-    }
-  }
 
   private final Iterator<byte[]> chunks;
   private final UnsafeRow row;
@@ -42,7 +27,10 @@ final class UnsafeRowUnpacker extends AbstractIterator<InternalRow> {
   }
 
   static RDD<InternalRow> rows(RDD<byte[]> chunks, int columns) {
-    return chunks.mapPartitions(new Unpack(columns), true, ClassTag.apply(InternalRow.class));
+    var unpack =
+        (Function1<Iterator<byte[]>, Iterator<InternalRow>> & Serializable)
+            partition -> new UnsafeRowUnpacker(partition, columns);
+    return chunks.mapPartitions(unpack, true, ClassTag.apply(InternalRow.class));
   }
 
   /** No chunk is empty. */

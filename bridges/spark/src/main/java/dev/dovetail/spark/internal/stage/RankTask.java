@@ -18,28 +18,17 @@ import org.apache.spark.BarrierTaskInfo;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
+import scala.Function1;
 import scala.collection.Iterator;
-import scala.runtime.AbstractFunction1;
 
 /**
  * Runs one rank in a barrier task. The engine is closed before the task gives its one element, the
  * report's bytes and the body's result, as an array that any of Spark's serializers can write.
  */
-final class RankTask<I> extends AbstractFunction1<Iterator<I>, Iterator<Object[]>>
-    implements Serializable {
-  private static final long serialVersionUID = 1;
+record RankTask<I>(SessionSettings settings, String token, RankBody<I, ?> body)
+    implements Function1<Iterator<I>, Iterator<Object[]>>, Serializable {
   private static final long KILL_WAIT_NANOS = TimeUnit.SECONDS.toNanos(10);
   private static final long KILL_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
-
-  private final SessionSettings settings;
-  private final String token;
-  private final RankBody<I, ?> body;
-
-  RankTask(SessionSettings settings, String token, RankBody<I, ?> body) {
-    this.settings = settings;
-    this.token = token;
-    this.body = body;
-  }
 
   @Override
   public Iterator<Object[]> apply(Iterator<I> input) {

@@ -1,8 +1,14 @@
 package dev.dovetail.spark.internal.stage;
 
 import dev.dovetail.engine.Options;
+import dev.dovetail.profile.RankReport;
+import dev.dovetail.profile.RunReport;
 import dev.dovetail.spark.internal.plugin.ExecutorRanks;
+import java.security.SecureRandom;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkException;
@@ -10,14 +16,17 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.Utils;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import scala.jdk.javaapi.CollectionConverters;
+import scala.reflect.ClassTag;
 
-/** Checks that Spark can run a barrier stage of ranks, waits for slots, and retries. */
+/** Checks that Spark can run a barrier stage of ranks, waits for slots, submits and retries. */
 public final class StageRunner {
   private static final Logger LOG = LoggerFactory.getLogger(StageRunner.class);
   private static final long SLOT_POLL_MILLIS = 50;
+  private static final int TOKEN_BYTES = 32;
   // Peers notice a dead executor before the scheduler does, and its slots must not be counted.
   private static final long RETRY_PAUSE_MILLIS = 500;
 
@@ -105,6 +114,32 @@ public final class StageRunner {
         TimeUnit.MILLISECONDS.sleep(RETRY_PAUSE_MILLIS);
       }
     }
+  }
+
+  /**
+   * Runs one rank for each partition of the input, and returns their results in order. Spark's
+   * checked exceptions pass through undeclared.
+   */
+  public <I, R extends @Nullable Object> StageResult<List<R>> submit(
+      RDD<I> input, RankBody<I, R> body) {
+    byte[] token = new byte[TOKEN_BYTES];
+    new SecureRandom().nextBytes(token);
+    RankTask<I> task = new RankTask<>(settings, HexFormat.of().formatHex(token), body);
+    List<Object[]> answers =
+        input
+            .barrier()
+            .mapPartitions(task, false, ClassTag.<Object[]>apply(Object[].class))
+            .toJavaRDD()
+            .collect();
+    List<RankReport> reports = new ArrayList<>();
+    List<R> results = new ArrayList<>();
+    for (Object[] answer : answers) {
+      reports.add(RankReport.fromBytes((byte[]) answer[0]));
+      @SuppressWarnings("unchecked") // the body returned it
+      R result = (R) answer[1];
+      results.add(result);
+    }
+    return new StageResult<>(Collections.unmodifiableList(results), RunReport.of(reports), 1);
   }
 
   private int slots() {
