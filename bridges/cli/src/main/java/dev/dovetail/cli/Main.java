@@ -3,20 +3,20 @@ package dev.dovetail.cli;
 import dev.dovetail.cli.internal.exchange.ExchangeCommand;
 import dev.dovetail.cli.internal.input.BadInput;
 import dev.dovetail.cli.internal.input.ErrorText;
+import dev.dovetail.cli.internal.input.Units;
 import dev.dovetail.cli.internal.program.ProfileCommand;
 import dev.dovetail.cli.internal.program.RunCommand;
 import dev.dovetail.cli.internal.report.ReportCommand;
 import dev.dovetail.cli.internal.shuffle.ShuffleCommand;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code dovetail} command. It takes over the calling thread, and ends the process. */
@@ -35,13 +35,26 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "Exit status: 0 success, 1 the run failed, 2 bad usage or bad input."
     })
 public final class Main {
-  private static final List<Map.Entry<String, Class<? extends Callable<Integer>>>> COMMANDS =
+  private static final List<Class<?>> COMMANDS =
       List.of(
-          Map.entry("shuffle", ShuffleCommand.class),
-          Map.entry("exchange", ExchangeCommand.class),
-          Map.entry("run", RunCommand.class),
-          Map.entry("profile", ProfileCommand.class),
-          Map.entry("report", ReportCommand.class));
+          ShuffleCommand.class,
+          ExchangeCommand.class,
+          RunCommand.class,
+          ProfileCommand.class,
+          ReportCommand.class);
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Print this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Print the version.")
+  boolean version;
 
   private Main() {}
 
@@ -71,48 +84,25 @@ public final class Main {
     CommandLine main = new CommandLine(new Main());
     // Every rank starts here too, and reading a command's annotations takes time.
     String asked = arguments.length == 0 ? "" : arguments[0];
-    boolean known = COMMANDS.stream().anyMatch(command -> command.getKey().equals(asked));
-    for (var command : COMMANDS) {
-      if (!known || command.getKey().equals(asked)) {
-        main.addSubcommand(command.getKey(), withHelp(new CommandLine(command.getValue())));
+    boolean known = COMMANDS.stream().anyMatch(type -> name(type).equals(asked));
+    for (Class<?> type : COMMANDS) {
+      if (!known || name(type).equals(asked)) {
+        boolean startsProgram = type == RunCommand.class || type == ProfileCommand.class;
+        main.addSubcommand(new CommandLine(type).setStopAtPositional(startsProgram));
       }
     }
-    withHelp(main)
-        .getCommandSpec()
-        .version("dovetail " + version())
-        .addOption(
-            OptionSpec.builder("-V", "--version")
-                .versionHelp(true)
-                .description("Print the version.")
-                .build());
+    Units.register(main);
+    String version = Main.class.getPackage().getImplementationVersion();
+    main.getCommandSpec()
+        .version("dovetail " + Objects.requireNonNullElse(version, "(not packaged)"));
     main.setExpandAtFiles(false)
         .setParameterExceptionHandler((problem, all) -> badUsage(problem))
         .setExecutionExceptionHandler((problem, command, parsed) -> failed(problem, command));
-    for (String starter : List.of("run", "profile")) {
-      CommandLine command = main.getSubcommands().get(starter);
-      if (command != null) {
-        command.setStopAtPositional(true);
-      }
-    }
     return main;
   }
 
-  private static CommandLine withHelp(CommandLine command) {
-    if (command.getCommandSpec().findOption("--help") == null) {
-      command
-          .getCommandSpec()
-          .addOption(
-              OptionSpec.builder("-h", "--help")
-                  .usageHelp(true)
-                  .description("Print this help.")
-                  .build());
-    }
-    return command;
-  }
-
-  private static String version() {
-    return Objects.requireNonNullElse(
-        Main.class.getPackage().getImplementationVersion(), "(not packaged)");
+  private static String name(Class<?> command) {
+    return command.getAnnotation(Command.class).name();
   }
 
   private static int badUsage(ParameterException problem) {

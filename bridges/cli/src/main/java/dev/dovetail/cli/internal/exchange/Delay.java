@@ -15,7 +15,7 @@ record Delay(int rank, Duration time) {
       if (parts.length != 2) {
         throw new TypeConversionException("\"" + text + "\" is not RANK=DURATION, like 2=500ms");
       }
-      return new Delay(new Units.Count().convert(parts[0]), new Units.Time().convert(parts[1]));
+      return new Delay(new Units.Count().convert(parts[0]), Units.duration(parts[1]));
     }
   }
 }

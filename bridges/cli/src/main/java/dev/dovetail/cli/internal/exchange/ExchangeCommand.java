@@ -7,6 +7,7 @@ import dev.dovetail.cli.internal.job.JobOptions;
 import dev.dovetail.cli.internal.job.PassResult;
 import dev.dovetail.cli.internal.job.Plan;
 import dev.dovetail.engine.Engine;
+import dev.dovetail.engine.internal.config.Sizes;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,15 +48,10 @@ public final class ExchangeCommand implements Callable<Integer>, Job {
   @Option(
       names = "--size",
       paramLabel = "S",
-      converter = Units.Size.class,
       description = "Without MATRIX: what each rank sends to each other (default 1MiB).")
   private @Nullable Long size;
 
-  @Option(
-      names = "--chunk",
-      paramLabel = "S",
-      converter = Units.Size.class,
-      description = "The largest chunk (default 1MiB).")
+  @Option(names = "--chunk", paramLabel = "S", description = "The largest chunk (default 1MiB).")
   private long chunk = MIB;
 
   @Option(
@@ -108,7 +104,7 @@ public final class ExchangeCommand implements Callable<Integer>, Job {
   @Override
   public String check(int ranks) {
     if (chunk < 1 || chunk > LARGEST_CHUNK) {
-      throw new BadInput("--chunk must be from 1 B to " + Units.size(LARGEST_CHUNK));
+      throw new BadInput("--chunk must be from 1 B to " + Sizes.format(LARGEST_CHUNK));
     }
     for (Delay delay : delays) {
       if (delay.rank() >= ranks) {

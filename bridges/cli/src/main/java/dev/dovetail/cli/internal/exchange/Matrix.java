@@ -3,14 +3,9 @@ package dev.dovetail.cli.internal.exchange;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 
-/** How many bytes each rank sends to each in one call. Immutable. */
-final class Matrix {
-  private final long[][] cells;
-
-  /** Takes over a square array, in which a row is a sender. */
-  Matrix(long[][] cells) {
-    this.cells = cells;
-  }
+/** How many bytes each rank sends to each in one call. A row is a sender. */
+@SuppressWarnings("ArrayRecordComponent") // Never changed or compared.
+record Matrix(long[][] cells) {
 
   /** Every rank sends the same to every other. */
   static Matrix uniform(int ranks, long bytes) {

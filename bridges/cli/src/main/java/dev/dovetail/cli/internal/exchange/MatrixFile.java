@@ -3,7 +3,7 @@ package dev.dovetail.cli.internal.exchange;
 import dev.dovetail.cli.internal.input.BadInput;
 import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.cli.internal.input.TextFile;
-import dev.dovetail.cli.internal.input.Units;
+import dev.dovetail.engine.internal.config.Sizes;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.text.Normalizer;
@@ -187,7 +187,7 @@ final class MatrixFile {
         return new BigDecimal(plain.replace(',', '.')).longValueExact();
       }
       if (plain.matches("(?i)[0-9.]+ ?[kmgtpe]?i?b?")) {
-        return Units.parseSize(plain);
+        return Sizes.parse(plain);
       }
     } catch (ArithmeticException e) {
       throw at(row, "\"" + cell + "\" is not a whole number of bytes below 8EiB");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dovetail.engine.internal.config.Sizes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -36,7 +37,7 @@ public final class TextFile {
       throw new BadInput("cannot read " + ErrorText.describe(e), e);
     }
     if (bytes.length > LIMIT_BYTES) {
-      throw new BadInput(file + " is larger than the limit of " + Units.size(LIMIT_BYTES));
+      throw new BadInput(file + " is larger than the limit of " + Sizes.format(LIMIT_BYTES));
     }
     String text = decode(bytes);
     if (text.indexOf('\0') >= 0) {

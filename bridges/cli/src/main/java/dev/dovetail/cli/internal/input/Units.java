@@ -4,6 +4,7 @@ import dev.dovetail.engine.internal.config.Durations;
 import dev.dovetail.engine.internal.config.Sizes;
 import java.time.Duration;
 import java.util.function.Function;
+import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
@@ -11,19 +12,18 @@ import picocli.CommandLine.TypeConversionException;
 public final class Units {
   private Units() {}
 
-  /** Reads a size such as {@code 64MiB}, or throws {@link IllegalArgumentException}. */
-  public static long parseSize(String text) {
-    return Sizes.parse(text);
+  /** Makes a command and its subcommands read every long as a size, and durations as ours. */
+  public static void register(CommandLine command) {
+    ITypeConverter<Long> size = text -> forOption(text, Sizes::parse);
+    command
+        .registerConverter(Long.class, size)
+        .registerConverter(long.class, size)
+        .registerConverter(Duration.class, Units::duration);
   }
 
-  /** Writes a rounded size. */
-  public static String size(long bytes) {
-    return Sizes.format(bytes);
-  }
-
-  /** Writes a rounded duration. */
-  public static String time(Duration time) {
-    return Durations.format(time.toNanos());
+  /** Reads a duration in an option's value. */
+  public static Duration duration(String text) {
+    return forOption(text, Durations::parse);
   }
 
   private static <T> T forOption(String text, Function<String, T> parser) {
@@ -43,22 +43,6 @@ public final class Units {
     }
     throw new TypeConversionException(
         "\"" + text + "\" is not a whole number from " + least + " to " + most);
-  }
-
-  /** An option that is a size. */
-  public static final class Size implements ITypeConverter<Long> {
-    @Override
-    public Long convert(String text) {
-      return forOption(text, Sizes::parse);
-    }
-  }
-
-  /** An option that is a duration. */
-  public static final class Time implements ITypeConverter<Duration> {
-    @Override
-    public Duration convert(String text) {
-      return forOption(text, Durations::parse);
-    }
   }
 
   /** An option that counts from zero. */

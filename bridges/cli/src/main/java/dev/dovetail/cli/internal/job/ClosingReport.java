@@ -1,6 +1,6 @@
 package dev.dovetail.cli.internal.job;
 
-import dev.dovetail.cli.internal.input.Units;
+import dev.dovetail.engine.internal.config.Sizes;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.text.RunText;
@@ -28,7 +28,7 @@ final class ClosingReport {
     String rate =
         format(
             "%s/s between ranks (%s in all)",
-            Units.size((long) (movedBytes / seconds)), Units.size(movedBytes));
+            Sizes.format((long) (movedBytes / seconds)), Sizes.format(movedBytes));
     if (in == 0 && out == 0) {
       return format("time  %.3f s%nrate  %s%n", seconds, rate);
     }

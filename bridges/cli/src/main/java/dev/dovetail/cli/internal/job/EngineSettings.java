@@ -2,8 +2,8 @@ package dev.dovetail.cli.internal.job;
 
 import dev.dovetail.cli.internal.input.BadInput;
 import dev.dovetail.cli.internal.input.ErrorText;
-import dev.dovetail.cli.internal.input.Units;
 import dev.dovetail.engine.Options;
+import dev.dovetail.engine.internal.config.Sizes;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -68,7 +68,7 @@ final class EngineSettings {
   }
 
   private static long defaultBudget(int ranksOnMachine) {
-    long share = Units.parseSize("50%") / ranksOnMachine - RankJvm.HEAP_BYTES;
+    long share = Sizes.parse("50%") / ranksOnMachine - RankJvm.HEAP_BYTES;
     return Math.max(SMALLEST_DEFAULT_BUDGET, share / MIB * MIB);
   }
 }

@@ -38,7 +38,6 @@ public final class JobOptions {
   @Option(
       names = "--memory-limit",
       paramLabel = "S",
-      converter = Units.Size.class,
       description = "Off-heap budget of each rank (default: its share of half the memory).")
   @Nullable Long memoryLimit;
 
@@ -51,7 +50,6 @@ public final class JobOptions {
   @Option(
       names = "--timeout",
       paramLabel = "D",
-      converter = Units.Time.class,
       description = "Fail when an operation makes no progress for this long (default 10min).")
   @Nullable Duration timeout;
 
@@ -77,7 +75,6 @@ public final class JobOptions {
   @Option(
       names = "--linger",
       paramLabel = "D",
-      converter = Units.Time.class,
       description = "Keep serving metrics for this long after the run.")
   Duration linger = Duration.ZERO;
 

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +29,7 @@ final class JoinedRank implements RankRun.PassHooks {
     this.job = job;
     this.given = given;
     this.place = place;
-    int ranks = Preflight.ranks(job, OptionalInt.of(place.ranks()));
+    int ranks = Preflight.ranks(job, place.ranks());
     plan = new Plan(Launch.randomHex(8), ranks, job.check(ranks));
   }
 

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
@@ -37,9 +36,7 @@ final class LocalLauncher {
   }
 
   int run() throws IOException, InterruptedException {
-    int count =
-        Preflight.ranks(
-            job, given.ranks == null ? OptionalInt.empty() : OptionalInt.of(given.ranks));
+    int count = Preflight.ranks(job, given.ranks);
     Launch.requireLocal(count);
     String text = job.check(count);
     Preflight.check(given, count, true);
@@ -89,7 +86,7 @@ final class LocalLauncher {
             new RankThread(
                 rank, run, plan, resultSignal::release, given.spec.commandLine().getErr()));
       } else {
-        ranks.add(RankProcess.start(rank, command, variables, launch, resultSignal::release));
+        ranks.add(new RankProcess(rank, command, variables, launch, resultSignal::release));
       }
     }
   }

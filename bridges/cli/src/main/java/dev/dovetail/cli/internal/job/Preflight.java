@@ -7,7 +7,7 @@ import dev.dovetail.prometheus.Pushgateway;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses, before any engine starts, the shared options that would fail the run later. */
 final class Preflight {
@@ -17,14 +17,13 @@ final class Preflight {
   private Preflight() {}
 
   /** Returns the rank count, given the one that the options or a job manager ask for. */
-  static int ranks(Job job, OptionalInt asked) throws IOException {
-    OptionalInt fixed = job.ranks();
-    if (fixed.isPresent() && asked.isPresent() && fixed.getAsInt() != asked.getAsInt()) {
+  static int ranks(Job job, @Nullable Integer asked) throws IOException {
+    int ranks = job.ranks().orElse(asked == null ? DEFAULT_RANKS : asked);
+    if (asked != null && asked != ranks) {
       throw new BadInput(
-          "the input is for %d ranks, but %d were asked for"
-              .formatted(fixed.getAsInt(), asked.getAsInt()));
+          "the input is for %d ranks, but %d were asked for".formatted(ranks, asked));
     }
-    return fixed.orElse(asked.orElse(DEFAULT_RANKS));
+    return ranks;
   }
 
   static void check(JobOptions options, int ranks, boolean writesDocument) {

@@ -28,13 +28,8 @@ final class RankProcess implements RankHandle {
   private volatile long progress;
   private volatile @Nullable RankResult result;
 
-  private RankProcess(int rank, Process process, Path resultFile) {
-    this.rank = rank;
-    this.process = process;
-    this.resultFile = resultFile;
-  }
-
-  static RankProcess start(
+  /** Starts the process, and a thread that listens to it. */
+  RankProcess(
       int rank,
       List<String> command,
       Map<String, String> variables,
@@ -43,20 +38,13 @@ final class RankProcess implements RankHandle {
       throws IOException {
     ProcessBuilder builder = new ProcessBuilder(command).redirectError(Redirect.INHERIT);
     builder.environment().putAll(variables);
-    RankProcess handle =
-        new RankProcess(rank, builder.start(), RankResult.file(launch.folder(), rank));
-    long pid = handle.process.pid();
-    launch.watchdog().watch(pid);
-    Thread listener =
-        new Thread(
-            () -> {
-              handle.listen(onResult);
-              launch.watchdog().forget(pid);
-            },
-            "dovetail-rank-" + rank);
+    this.rank = rank;
+    resultFile = RankResult.file(launch.folder(), rank);
+    process = builder.start();
+    launch.watchdog().watch(process.pid());
+    Thread listener = new Thread(() -> listen(launch, onResult), "dovetail-rank-" + rank);
     listener.setDaemon(true);
     listener.start();
-    return handle;
   }
 
   @Override
@@ -103,7 +91,7 @@ final class RankProcess implements RankHandle {
     }
   }
 
-  private void listen(Runnable onResult) {
+  private void listen(Launch launch, Runnable onResult) {
     try (BufferedReader lines = process.inputReader()) {
       for (String line; (line = lines.readLine()) != null; ) {
         heartbeat.set(true);
@@ -125,7 +113,7 @@ final class RankProcess implements RankHandle {
       }
     }
     onResult.run();
-    process.onExit().join();
+    launch.watchdog().forget(process.onExit().join().pid());
   }
 
   private RankResult lost(String how) {

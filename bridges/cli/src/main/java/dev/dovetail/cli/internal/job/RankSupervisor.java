@@ -1,13 +1,13 @@
 package dev.dovetail.cli.internal.job;
 
-import dev.dovetail.cli.internal.input.Units;
 import dev.dovetail.engine.Options;
+import dev.dovetail.engine.internal.config.Durations;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.RankReport;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -74,13 +74,8 @@ final class RankSupervisor {
   }
 
   RunOutcome outcome() {
-    List<RankReport> reports = new ArrayList<>();
-    for (RankStatus status : statuses) {
-      if (status.report != null) {
-        reports.add(status.report);
-      }
-    }
-    return causes.outcome(reports);
+    return causes.outcome(
+        Arrays.stream(statuses).map(status -> status.report).filter(Objects::nonNull).toList());
   }
 
   private void poll(int rank, Duration passed) {
@@ -102,7 +97,10 @@ final class RankSupervisor {
     boolean frozen = status.silence.compareTo(status.hadHeartbeat ? silenceLimit : startLimit) > 0;
     if (frozen && !stopping) {
       String text =
-          "rank " + rank + " is frozen: no sign of life for " + Units.time(status.silence);
+          "rank "
+              + rank
+              + " is frozen: no sign of life for "
+              + Durations.format(status.silence.toNanos());
       causes.add(rank, new RankResult(null, Failure.of(Failure.Kind.PEER_LOST, rank, text), false));
     }
     boolean blamedAndSilent =

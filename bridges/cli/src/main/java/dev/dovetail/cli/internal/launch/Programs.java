@@ -4,6 +4,7 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Finds programs, starts them in process groups of their own, and says how they ended. */
@@ -18,12 +19,8 @@ public final class Programs {
     if (program.contains("/")) {
       return executable(Path.of(program));
     }
-    for (String folder : System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1)) {
-      if (executable(Path.of(folder, program))) {
-        return true;
-      }
-    }
-    return false;
+    String[] folders = System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1);
+    return Arrays.stream(folders).anyMatch(folder -> executable(Path.of(folder, program)));
   }
 
   /** Returns whether {@link #inOwnGroup} works on this machine. */

@@ -14,8 +14,8 @@ import java.util.Map;
 final class ChildProcess {
   private static final Duration OUTPUT_GRACE = Duration.ofMillis(500);
 
-  private final String name;
-  private final Process process;
+  final String name;
+  final Process process;
   private final Watchdog watchdog;
   private final boolean leadsGroup = Programs.canMakeGroups();
   private final List<LineRelay> relays;
@@ -48,14 +48,6 @@ final class ChildProcess {
         List.of(
             new LineRelay(process.getInputStream(), System.out, spec.prefix()),
             new LineRelay(process.getErrorStream(), System.err, spec.prefix()));
-  }
-
-  String name() {
-    return name;
-  }
-
-  Process process() {
-    return process;
   }
 
   /** Asks the process and its descendants to end. */

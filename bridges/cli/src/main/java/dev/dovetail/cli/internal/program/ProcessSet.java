@@ -61,7 +61,7 @@ final class ProcessSet {
   private void add(ChildProcess child) {
     started.add(child);
     running.add(child);
-    var unused = child.process().onExit().thenRun(() -> ended.add(child));
+    var unused = child.process.onExit().thenRun(() -> ended.add(child));
   }
 
   private void end() throws IOException, InterruptedException {
@@ -90,9 +90,9 @@ final class ProcessSet {
         continue;
       }
       running.remove(child);
-      int status = child.process().exitValue();
+      int status = child.process.exitValue();
       if (status != 0 && first.isEmpty()) {
-        String text = child.name() + " " + Programs.describeExit(status);
+        String text = child.name + " " + Programs.describeExit(status);
         first = Optional.of(new FailedProcess(started.indexOf(child), status, text));
       }
       child.cleanUp();

@@ -10,7 +10,6 @@ import dev.dovetail.profile.Failure;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,9 +18,9 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code dovetail profile}. */
@@ -45,13 +44,7 @@ public final class ProfileCommand implements Callable<Integer> {
 
   @Spec private CommandSpec spec = CommandSpec.create();
 
-  @Option(
-      names = {"-n", "--ranks"},
-      required = true,
-      paramLabel = "N",
-      converter = Units.Positive.class,
-      description = "How many ranks to start.")
-  private int ranks;
+  @Mixin private UserProgram program = new UserProgram();
 
   @Option(
       names = "--out",
@@ -85,30 +78,17 @@ public final class ProfileCommand implements Callable<Integer> {
       description = "Start the ranks through a job manager, such as \"srun -p big\".")
   private @Nullable String launcher;
 
-  @Option(
-      names = "--rendezvous",
-      paramLabel = "DIR|URL",
-      description = "Where ranks find each other: a folder or redis://HOST:PORT.")
-  private @Nullable String rendezvous;
-
-  @Parameters(
-      arity = "1..*",
-      paramLabel = "COMMAND",
-      description = "The program and its arguments, which pass through untouched.")
-  private List<String> command = new ArrayList<>();
-
   @Override
   public Integer call() throws IOException, InterruptedException {
     List<String> inputs = inputs();
     if (launcher == null) {
-      Launch.requireLocal(ranks);
-      inputs.forEach(input -> UserProgram.requireRunnable(commandFor(input)));
+      inputs.forEach(input -> program.requireRunnable(commandFor(input)));
     } else if (launcher.isBlank()) {
       throw new BadInput("--launcher is empty");
     }
     // Refused later, a bad one would leave a folder that blocks the next try.
-    rendezvous = Launch.chosen(rendezvous);
-    ProfileFolder folder = new ProfileFolder(out, (long) inputs.size() * repeat, ranks);
+    program.rendezvous = Launch.chosen(program.rendezvous);
+    ProfileFolder folder = new ProfileFolder(out, (long) inputs.size() * repeat, program.ranks);
     boolean succeeded = true;
     try (ShutdownSignal signal = ShutdownSignal.watch()) {
       for (String input : inputs) {
@@ -128,7 +108,7 @@ public final class ProfileCommand implements Callable<Integer> {
   }
 
   private List<String> inputs() {
-    boolean used = command.stream().anyMatch(word -> word.contains(PLACEHOLDER));
+    boolean used = program.command.stream().anyMatch(word -> word.contains(PLACEHOLDER));
     if (inputList == null) {
       if (used) {
         throw new BadInput("COMMAND has " + PLACEHOLDER + ", but --inputs is missing");
@@ -150,7 +130,7 @@ public final class ProfileCommand implements Callable<Integer> {
   }
 
   private List<String> commandFor(String input) {
-    return command.stream().map(word -> word.replace(PLACEHOLDER, input)).toList();
+    return program.command.stream().map(word -> word.replace(PLACEHOLDER, input)).toList();
   }
 
   private boolean profile(String input, ProfileFolder folder, ShutdownSignal signal)
@@ -159,11 +139,10 @@ public final class ProfileCommand implements Callable<Integer> {
     Map<String, String> dumps = Map.of("DOVETAIL_PROFILE_DIR", run.toAbsolutePath().toString());
     Optional<ProcessSet.FailedProcess> failed;
     try (Launch launch = new Launch(rendezvousFor(run))) {
-      List<ChildProcess.Spec> processes =
+      failed =
           launcher == null
-              ? UserProgram.asRanks(commandFor(input), ranks, launch, dumps)
-              : List.of(UserProgram.through(launcher, commandFor(input), ranks, launch, dumps));
-      failed = ProcessSet.run(processes, ranks, launch, signal);
+              ? program.runAsRanks(commandFor(input), launch, dumps, signal)
+              : program.runThrough(launcher, commandFor(input), launch, dumps, signal);
     }
     Optional<Failure> failure = failed.map(this::failureOf);
     if (signal.happened()) {
@@ -171,13 +150,13 @@ public final class ProfileCommand implements Callable<Integer> {
           Optional.of(new Failure(Failure.Kind.CANCELLED, OptionalInt.empty(), "interrupted"));
     }
     int status = failed.map(ProcessSet.FailedProcess::status).orElse(failure.isPresent() ? 1 : 0);
-    String label = input.isEmpty() ? String.join(" ", command) : input;
+    String label = input.isEmpty() ? String.join(" ", program.command) : input;
     return folder.finishRun(run, label, status, failure, spec.commandLine());
   }
 
   /** Ranks on other machines cannot see our temporary folder, but must see the profile's. */
   private @Nullable String rendezvousFor(Path run) {
-    return launcher != null && "".equals(rendezvous) ? run.toString() : rendezvous;
+    return launcher != null && "".equals(program.rendezvous) ? run.toString() : program.rendezvous;
   }
 
   private Failure failureOf(ProcessSet.FailedProcess failed) {

@@ -1,50 +1,84 @@
 package dev.dovetail.cli.internal.program;
 
 import dev.dovetail.cli.internal.input.BadInput;
+import dev.dovetail.cli.internal.input.Units;
 import dev.dovetail.cli.internal.launch.Launch;
 import dev.dovetail.cli.internal.launch.Programs;
+import dev.dovetail.cli.internal.launch.ShutdownSignal;
+import dev.dovetail.cli.internal.program.ProcessSet.FailedProcess;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-/** The ways to turn a user's command into the processes of a job. */
+/** The options that name a user's program, and the ways to run it as the ranks of a job. */
 final class UserProgram {
   private static final Pattern TAKES_N =
       Pattern.compile("(\\S*/)?(mpirun|mpiexec(\\.\\w+)?|srun)(\\s.*)?");
   private static final Pattern HAS_N = Pattern.compile("\\s(--?np?|--ntasks)([\\s=]|[0-9])");
 
-  private UserProgram() {}
+  @Option(
+      names = {"-n", "--ranks"},
+      required = true,
+      paramLabel = "N",
+      converter = Units.Positive.class,
+      description = "How many ranks to start.")
+  int ranks;
 
-  static void requireRunnable(List<String> command) {
-    if (!Programs.exists(command.get(0))) {
-      throw new BadInput("cannot run \"" + command.get(0) + "\": there is no such executable");
+  @Option(
+      names = "--rendezvous",
+      paramLabel = "DIR|URL",
+      description = "Where ranks find each other: a folder or redis://HOST:PORT.")
+  @Nullable String rendezvous;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "COMMAND",
+      description = "The program and its arguments, which pass through untouched.")
+  List<String> command = new ArrayList<>();
+
+  void requireRunnable(List<String> words) {
+    Launch.requireLocal(ranks);
+    if (!Programs.exists(words.get(0))) {
+      throw new BadInput("cannot run \"" + words.get(0) + "\": there is no such executable");
     }
   }
 
   /** One process for each rank. Rank 0 reads our standard input. */
-  static List<ChildProcess.Spec> asRanks(
-      List<String> command, int ranks, Launch launch, Map<String, String> more) {
+  Optional<FailedProcess> runAsRanks(
+      List<String> words, Launch launch, Map<String, String> more, ShutdownSignal signal)
+      throws IOException, InterruptedException {
     List<ChildProcess.Spec> specs = new ArrayList<>();
     for (int rank = 0; rank < ranks; rank++) {
       Map<String, String> variables = new HashMap<>(launch.variables(rank, ranks));
       variables.putAll(more);
       specs.add(
-          new ChildProcess.Spec("rank " + rank, "[" + rank + "] ", command, variables, rank == 0));
+          new ChildProcess.Spec("rank " + rank, "[" + rank + "] ", words, variables, rank == 0));
     }
-    return specs;
+    return ProcessSet.run(specs, ranks, launch, signal);
   }
 
   /** One job manager, which starts the ranks. The shell reads its words, but not the command's. */
-  static ChildProcess.Spec through(
-      String launcher, List<String> command, int ranks, Launch launch, Map<String, String> more) {
+  Optional<FailedProcess> runThrough(
+      String launcher,
+      List<String> words,
+      Launch launch,
+      Map<String, String> more,
+      ShutdownSignal signal)
+      throws IOException, InterruptedException {
     List<String> whole =
         new ArrayList<>(List.of("/bin/sh", "-c", withRanks(launcher, ranks) + " \"$@\"", "sh"));
-    whole.addAll(command);
+    whole.addAll(words);
     Map<String, String> variables = new HashMap<>(launch.variables());
     variables.putAll(more);
-    return new ChildProcess.Spec("the launcher", "", whole, variables, true);
+    var spec = new ChildProcess.Spec("the launcher", "", whole, variables, true);
+    return ProcessSet.run(List.of(spec), ranks, launch, signal);
   }
 
   /** Tells a job manager the rank count: at {@code {n}}, or by {@code -n} if it is a known one. */

@@ -2,8 +2,8 @@ package dev.dovetail.cli.internal.report;
 
 import dev.dovetail.cli.internal.input.BadInput;
 import dev.dovetail.cli.internal.input.ErrorText;
-import dev.dovetail.cli.internal.input.Units;
 import dev.dovetail.cli.internal.report.SavedResults.Run;
+import dev.dovetail.engine.internal.config.Sizes;
 import dev.dovetail.json.RunDocument;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,7 +42,7 @@ import picocli.CommandLine.Spec;
       "  dovetail report profile/run-001 --html page.html --trace trace.json"
     })
 public final class ReportCommand implements Callable<Integer> {
-  @Spec private @Nullable CommandSpec spec;
+  @Spec private CommandSpec spec = CommandSpec.create();
 
   @Parameters(
       arity = "1..*",
@@ -77,19 +77,19 @@ public final class ReportCommand implements Callable<Integer> {
     } catch (OutOfMemoryError e) {
       throw new BadInput(
           "the input is too large for a heap of %s; raise it with -Xmx in DOVETAIL_JAVA_OPTS"
-              .formatted(Units.size(Runtime.getRuntime().maxMemory())),
+              .formatted(Sizes.format(Runtime.getRuntime().maxMemory())),
           e);
     }
     return 0;
   }
 
   private void report() throws IOException {
-    var command = Objects.requireNonNull(spec).commandLine();
+    var command = spec.commandLine();
     SavedResults results = SavedResults.read(paths);
     checkOutputs(results);
-    results.warnings().forEach(warning -> ErrorText.print(command.getErr(), warning));
+    results.warnings.forEach(warning -> ErrorText.print(command.getErr(), warning));
     print(results, command.getOut());
-    List<Run> runs = results.runs();
+    List<Run> runs = results.runs;
     if (html != null) {
       writePages(runs, html);
     }
@@ -103,7 +103,7 @@ public final class ReportCommand implements Callable<Integer> {
 
   private void checkOutputs(SavedResults results) throws IOException {
     List<Path> outputs = Stream.of(html, trace, json).filter(Objects::nonNull).toList();
-    int runs = results.runs().size();
+    int runs = results.runs.size();
     if (runs == 0 && !outputs.isEmpty()) {
       throw new BadInput("a snapshot can only be printed; --html, --trace and --json need a run");
     }
@@ -118,7 +118,7 @@ public final class ReportCommand implements Callable<Integer> {
       if (Files.isDirectory(output)) {
         throw new BadInput(output + " is a folder; name a file in it");
       }
-      for (Path input : results.files()) {
+      for (Path input : results.filesRead) {
         if (Files.exists(output) && Files.isSameFile(input, output)) {
           throw new BadInput(output + " is an input, and would be overwritten");
         }
@@ -128,12 +128,12 @@ public final class ReportCommand implements Callable<Integer> {
 
   private void print(SavedResults results, PrintWriter out) {
     List<String> parts = new ArrayList<>();
-    if (!results.snapshots().isEmpty()) {
-      parts.add(statistics(results.snapshots()));
+    if (!results.snapshots.isEmpty()) {
+      parts.add(statistics(results.snapshots));
     }
-    for (Run run : results.runs()) {
+    for (Run run : results.runs) {
       RunReport report = run.report();
-      if (results.runs().size() > 1) {
+      if (results.runs.size() > 1) {
         parts.add("== " + Wording.printable(run.source()));
       }
       if (statistics && !report.ranks().isEmpty()) {
@@ -150,15 +150,12 @@ public final class ReportCommand implements Callable<Integer> {
 
   /** A cluster report numbers ranks by position, so with gaps it would name the wrong ones. */
   private static String statistics(RunReport run) {
-    List<Snapshot> windows = run.ranks().stream().map(RankReport::window).toList();
     if (run.missingRanks().isEmpty()) {
-      return statistics(windows);
+      return statistics(run.ranks().stream().map(RankReport::window).toList());
     }
-    return String.join(
-        "\n",
-        IntStream.range(0, windows.size())
-            .mapToObj(i -> "Rank " + run.ranks().get(i).rank() + ":\n" + windows.get(i).report())
-            .toList());
+    return run.ranks().stream()
+        .map(rank -> "Rank " + rank.rank() + ":\n" + rank.window().report())
+        .collect(Collectors.joining("\n"));
   }
 
   private static String statistics(List<Snapshot> snapshots) {

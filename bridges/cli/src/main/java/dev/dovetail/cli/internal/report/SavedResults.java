@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.dovetail.cli.internal.input.BadInput;
 import dev.dovetail.cli.internal.input.ErrorText;
-import dev.dovetail.cli.internal.input.Units;
+import dev.dovetail.engine.internal.config.Sizes;
 import dev.dovetail.json.RunDocument;
 import dev.dovetail.json.SnapshotJson;
 import dev.dovetail.profile.RankReport;
@@ -35,11 +35,11 @@ final class SavedResults {
   /** A run, and where it came from. */
   record Run(String source, RunReport report) {}
 
-  private final List<Run> runs = new ArrayList<>();
-  private final List<Snapshot> snapshots = new ArrayList<>();
+  final List<Run> runs = new ArrayList<>();
+  final List<Snapshot> snapshots = new ArrayList<>();
+  final List<Path> filesRead = new ArrayList<>();
+  final List<String> warnings = new ArrayList<>();
   private final List<RankReport> looseRanks = new ArrayList<>();
-  private final List<Path> files = new ArrayList<>();
-  private final List<String> warnings = new ArrayList<>();
 
   private SavedResults() {}
 
@@ -67,23 +67,6 @@ final class SavedResults {
       }
     }
     return results;
-  }
-
-  List<Run> runs() {
-    return runs;
-  }
-
-  List<Snapshot> snapshots() {
-    return snapshots;
-  }
-
-  /** Returns every file that was read. */
-  List<Path> files() {
-    return files;
-  }
-
-  List<String> warnings() {
-    return warnings;
   }
 
   private void addFolder(Path folder) throws IOException {
@@ -114,7 +97,7 @@ final class SavedResults {
     // A document that is older than a dump is left over from an earlier job.
     if (Files.exists(document) && (dumps.isEmpty() || !newer(dumps.get(0), document))) {
       checkSize(document, MAX_FILE_BYTES, "a file");
-      files.add(document);
+      filesRead.add(document);
       runs.add(new Run(folder.toString(), RunDocument.read(document)));
       return true;
     }
@@ -122,7 +105,7 @@ final class SavedResults {
       return false;
     }
     RunReport run = RunReport.read(folder);
-    files.addAll(dumps);
+    filesRead.addAll(dumps);
     runs.add(new Run(folder.toString(), run));
     DumpFiles.leftOut(folder, run.ranks().size()).ifPresent(warnings::add);
     return true;
@@ -142,7 +125,7 @@ final class SavedResults {
       head = in.readNBytes(256);
     }
     String start = new String(head, StandardCharsets.UTF_8).replace("\uFEFF", "");
-    files.add(file);
+    filesRead.add(file);
     if (RankCodec.recognises(head)) {
       looseRanks.add(RankReport.read(file));
     } else if (start.startsWith(SNAPSHOT_MAGIC)) {
@@ -162,7 +145,8 @@ final class SavedResults {
   private static void checkSize(Path file, long limitBytes, String what) throws IOException {
     if (Files.size(file) > limitBytes) {
       throw new BadInput(
-          "%s is larger than the limit of %s for %s".formatted(file, Units.size(limitBytes), what));
+          "%s is larger than the limit of %s for %s"
+              .formatted(file, Sizes.format(limitBytes), what));
     }
   }
 
