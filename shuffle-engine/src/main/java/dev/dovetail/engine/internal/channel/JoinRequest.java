@@ -1,6 +1,6 @@
 package dev.dovetail.engine.internal.channel;
 
-import dev.dovetail.engine.internal.config.Identity;
+import dev.dovetail.engine.internal.config.Placement;
 import dev.dovetail.rendezvous.Rendezvous;
 import java.time.Duration;
 import java.util.Optional;
@@ -28,7 +28,7 @@ public record JoinRequest(
     Runnable strangerDropped) {
 
   public JoinRequest {
-    var unused = new Identity(rank, ranks);
+    Placement.check(rank, ranks);
     if (ranks > 1 && rendezvous == null) {
       throw new IllegalArgumentException(
           "a job of "

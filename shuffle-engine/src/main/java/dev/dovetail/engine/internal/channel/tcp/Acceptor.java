@@ -82,7 +82,7 @@ final class Acceptor {
     ListenerHandshake handshake = inbound.socket().handshake();
     if (handshake.state() == Handshake.State.ESTABLISHED && roster.isMissing(handshake.peer())) {
       oldestFirst.remove(channel);
-      roster.add(handshake.peer(), new TcpPeer(channel, handshake.peerHost()));
+      roster.add(handshake.peer(), channel, handshake.peerHost());
       return;
     }
     if (handshake.state() == Handshake.State.MISMATCHED) {
@@ -92,23 +92,18 @@ final class Acceptor {
   }
 
   private Inbound firstToEvict() {
-    for (Inbound inbound : oldestFirst.values()) {
-      if (!inbound.socket().handshake().hasValidHello()) {
-        return inbound;
-      }
-    }
-    return oldestFirst.values().iterator().next();
+    return oldestFirst.values().stream()
+        .filter(inbound -> !inbound.socket().handshake().hasValidHello())
+        .findFirst()
+        .orElse(oldestFirst.values().iterator().next());
   }
 
   /** Drops handshakes that have timed out. A rank that was merely slow dials again. */
   void dropSilent(long nowNanos) {
-    while (!oldestFirst.isEmpty()) {
-      Inbound oldest = oldestFirst.values().iterator().next();
-      if (nowNanos - oldest.arrivedNanos() < HANDSHAKE_NANOS) {
-        return;
-      }
-      drop(oldest);
-    }
+    oldestFirst.values().stream()
+        .takeWhile(inbound -> nowNanos - inbound.arrivedNanos() >= HANDSHAKE_NANOS)
+        .toList()
+        .forEach(this::drop);
   }
 
   void dropAll() {

@@ -91,7 +91,7 @@ final class Addresses {
     return LITERAL.matcher(host).matches();
   }
 
-  /** Leaves out socket-local addresses, and IPv6 where there is IPv4. */
+  /** Leaves out link-local addresses, and IPv6 where there is IPv4. */
   private static List<InetAddress> usable(List<InetAddress> all) {
     List<InetAddress> routed = all.stream().filter(one -> !one.isLinkLocalAddress()).toList();
     List<InetAddress> ipv4 = routed.stream().filter(one -> one instanceof Inet4Address).toList();
@@ -108,8 +108,6 @@ final class Addresses {
 
   /** An IPv6 address's zone names a device of this host, and means nothing on another. */
   private static String text(InetAddress address) {
-    String text = address.getHostAddress();
-    int zone = text.indexOf('%');
-    return zone < 0 ? text : text.substring(0, zone);
+    return address.getHostAddress().replaceFirst("%.*", "");
   }
 }

@@ -3,7 +3,6 @@ package dev.dovetail.engine.internal.channel.tcp;
 import dev.dovetail.engine.internal.channel.JoinRequest;
 import dev.dovetail.engine.internal.config.Durations;
 import dev.dovetail.engine.internal.config.Hosts;
-import dev.dovetail.engine.internal.config.Identity;
 import dev.dovetail.rendezvous.Rendezvous;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -58,17 +57,18 @@ final class Connector {
     }
   }
 
-  /** Builds the mesh of a process that runs on the given {@socket NetworkStack}. */
+  /** Builds the mesh of a process that runs on the given {@link NetworkStack}. */
   static TcpMesh connect(JoinRequest request, String stack, Runnable onPoll)
       throws IOException, InterruptedException {
     Rendezvous rendezvous = Objects.requireNonNull(request.rendezvous());
-    Identity identity = new Identity(request.rank(), request.ranks());
-    Roster roster = new Roster(identity);
+
+    Roster roster = new Roster(request.rank(), request.ranks());
     SecureRandom random = new SecureRandom();
     ServerSocketChannel listener = listen(request);
     try {
       Endpoint endpoint = advertise(request, listener, stack, random);
-      Member self = new Member(identity, request.jobId(), request.token(), endpoint);
+      Member self =
+          new Member(request.rank(), request.ranks(), request.jobId(), request.token(), endpoint);
       try (Selector selector = Selector.open();
           RendezvousEntry ownEntry =
               new RendezvousEntry(
@@ -77,7 +77,7 @@ final class Connector {
         ownEntry.open();
         new Connector(request, self, listener, selector, roster, random).run(ownEntry, onPoll);
       }
-      return new TcpMesh(self.rank(), endpoint.host(), roster.connected(), listener);
+      return roster.toMesh(self, listener);
     } catch (Throwable failure) {
       roster.closeAll();
       HandshakeSocket.closeQuietly(listener);

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
  * A rank's entry in the rendezvous: one line, its fields in this order after {@code dovetail/1}.
  *
  * @param loopback whether only processes of the same network stack can reach it
- * @param stack see {@socket NetworkStack}
+ * @param stack see {@link NetworkStack}
  * @param incarnation tells this start of the rank from every other
  * @param secret known only to readers of the rendezvous; both ends of a handshake prove it
  * @param revision rises when the rank has to show that the entry is no leftover
@@ -48,16 +48,9 @@ record Endpoint(
   }
 
   String entry() {
-    return String.join(
-        " ",
-        FORMAT,
-        host,
-        Integer.toString(port),
-        loopback ? "loopback" : "routed",
-        stack,
-        Long.toHexString(incarnation),
-        secret,
-        Integer.toString(revision));
+    String reach = loopback ? "loopback" : "routed";
+    return "%s %s %s %s %s %x %s %s"
+        .formatted(FORMAT, host, port, reach, stack, incarnation, secret, revision);
   }
 
   Endpoint nextRevision() {

@@ -7,8 +7,8 @@ import java.util.random.RandomGenerator;
 
 /**
  * One end of the handshake, as a state machine that knows no socket and no clock. Its driver sends
- * all of {@socket #output}, fills {@socket #input}, calls {@socket #advance} and starts over. The
- * input never has room for a byte beyond the handshake.
+ * all of {@link #output}, fills {@link #input}, calls {@link #advance} and starts over. The input
+ * never has room for a byte beyond the handshake.
  *
  * <pre>
  * every message  magic (4) | version (2) | length of the body (4) | body, all big-endian

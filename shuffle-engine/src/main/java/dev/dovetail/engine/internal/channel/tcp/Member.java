@@ -2,18 +2,10 @@ package dev.dovetail.engine.internal.channel.tcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dovetail.engine.internal.config.Identity;
 import org.jspecify.annotations.Nullable;
 
 /** This rank as its handshakes present it. */
-record Member(Identity identity, String jobId, @Nullable String token, Endpoint endpoint) {
-  int rank() {
-    return identity.rank();
-  }
-
-  int ranks() {
-    return identity.ranks();
-  }
+record Member(int rank, int ranks, String jobId, @Nullable String token, Endpoint endpoint) {
 
   byte[] jobDigest() {
     return Hmac.sha256(jobId.getBytes(UTF_8));
@@ -30,6 +22,6 @@ record Member(Identity identity, String jobId, @Nullable String token, Endpoint 
 
   @Override
   public String toString() {
-    return "rank " + rank() + " of job \"" + jobId + "\"";
+    return "rank " + rank + " of job \"" + jobId + "\"";
   }
 }

@@ -1,6 +1,7 @@
 package dev.dovetail.engine.internal.channel.tcp;
 
-import dev.dovetail.engine.internal.config.Identity;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -8,20 +9,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /** Which peers are connected, and the last thing known about each of the others. */
 final class Roster {
   private static final int MAX_REASONS_SHOWN = 8;
 
-  private final Map<Integer, TcpPeer> connected = new HashMap<>();
+  private final Map<Integer, SocketChannel> channels = new HashMap<>();
+  private final Map<Integer, String> hosts = new HashMap<>();
   private final NavigableSet<Integer> missing = new TreeSet<>();
   private final Map<Integer, String> reasons = new HashMap<>();
 
-  Roster(Identity self) {
-    for (int rank = 0; rank < self.ranks(); rank++) {
-      missing.add(rank);
-    }
-    missing.remove(self.rank());
+  Roster(int self, int ranks) {
+    IntStream.range(0, ranks).filter(rank -> rank != self).forEach(missing::add);
   }
 
   boolean isMissing(int rank) {
@@ -37,14 +37,16 @@ final class Roster {
     return new TreeSet<>(missing);
   }
 
-  Map<Integer, TcpPeer> connected() {
-    return connected;
+  TcpMesh toMesh(Member self, ServerSocketChannel listener) {
+    hosts.put(self.rank(), self.endpoint().host());
+    return new TcpMesh(Map.copyOf(channels), Map.copyOf(hosts), listener);
   }
 
   /** Takes ownership of the peer's channel. */
-  void add(int rank, TcpPeer peer) {
+  void add(int rank, SocketChannel channel, String host) {
     missing.remove(rank);
-    connected.put(rank, peer);
+    channels.put(rank, channel);
+    hosts.put(rank, host);
   }
 
   /** Notes why a rank is missing, as a clause that can follow "rank 2". */
@@ -90,6 +92,6 @@ final class Roster {
   }
 
   void closeAll() {
-    connected.values().forEach(peer -> HandshakeSocket.closeQuietly(peer.channel()));
+    channels.values().forEach(HandshakeSocket::closeQuietly);
   }
 }

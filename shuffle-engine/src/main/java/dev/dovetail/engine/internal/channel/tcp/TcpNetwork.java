@@ -12,6 +12,7 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -136,11 +137,7 @@ public final class TcpNetwork implements Network {
   }
 
   private Connection connection(int peer) {
-    Connection connection = connections[peer];
-    if (connection == null) {
-      throw new IllegalArgumentException("no connection to rank " + peer);
-    }
-    return connection;
+    return Objects.requireNonNull(connections[peer], "a rank has no connection to itself");
   }
 
   // The selector queues every change of interest until it next selects, so changes wait for that.

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.management.UnixOperatingSystemMXBean;
-import dev.dovetail.engine.internal.config.Identity;
 import dev.dovetail.rendezvous.Rendezvous;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -120,9 +119,8 @@ class FailedStartTest {
   void aLoopbackEntryThatNeverChangesIsWaitedOutAsALeftover() throws IOException {
     Endpoint own = new Endpoint("host-a", 1, false, "here", 1, "secret", 0);
     Endpoint stale = new Endpoint("127.0.0.1", 1, true, "elsewhere", 2, "secret", 0);
-    Identity identity = new Identity(1, 2);
-    LoopbackWatch watch =
-        new LoopbackWatch(new Member(identity, "job", null, own), new Roster(identity));
+
+    LoopbackWatch watch = new LoopbackWatch(new Member(1, 2, "job", null, own), new Roster(1, 2));
     long hour = Duration.ofHours(1).toNanos();
     for (long now = 0; now <= 2 * hour; now += hour) {
       assertThat(watch.inspect(0, stale, true, now)).isTrue();
@@ -164,9 +162,9 @@ class FailedStartTest {
 
   @Test
   void aSilentVisitorIsDroppedWhenItsTimeIsUp() throws IOException {
-    Identity identity = new Identity(0, 2);
+
     Member self =
-        new Member(identity, "job", null, new Endpoint("host-a", 1, false, "here", 1, "secret", 0));
+        new Member(0, 2, "job", null, new Endpoint("host-a", 1, false, "here", 1, "secret", 0));
     try (Selector selector = Selector.open();
         ServerSocketChannel listener =
             ServerSocketChannel.open().bind(new InetSocketAddress(LOOPBACK, 0));
@@ -177,7 +175,7 @@ class FailedStartTest {
               self,
               listener,
               selector,
-              new Roster(identity),
+              new Roster(0, 2),
               new SplittableRandom(1),
               starts.strangers::incrementAndGet);
       acceptor.start();

@@ -6,7 +6,6 @@ import static dev.dovetail.engine.internal.channel.tcp.Handshake.State.MISMATCHE
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dovetail.engine.internal.config.Identity;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -18,8 +17,7 @@ import org.junit.jupiter.api.Test;
 
 class HandshakeTest {
   private static final Endpoint LISTENING = endpoint(1, "the-secret");
-  private static final Member LISTENER =
-      new Member(new Identity(0, 3), "job", "the-token", LISTENING);
+  private static final Member LISTENER = new Member(0, 3, "job", "the-token", LISTENING);
 
   private final SplittableRandom random = new SplittableRandom(5);
   private final ByteArrayOutputStream wire = new ByteArrayOutputStream();
@@ -186,7 +184,7 @@ class HandshakeTest {
 
   private DialerHandshake dialer(int rank, int ranks, String job, String token, Endpoint target) {
     return new DialerHandshake(
-        new Member(new Identity(rank, ranks), job, token, endpoint(2, "its-own")), target, random);
+        new Member(rank, ranks, job, token, endpoint(2, "its-own")), target, random);
   }
 
   private static Endpoint endpoint(long incarnation, String secret) {

@@ -1,6 +1,5 @@
 package dev.dovetail.engine.internal.channel.tcp;
 
-import dev.dovetail.engine.internal.config.Identity;
 import dev.dovetail.simulation.fuzz.Allocation;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
@@ -79,12 +78,12 @@ public final class HandshakeFuzzer {
   }
 
   private static Handshake listener(long seed) {
-    Member self = new Member(new Identity(0, 3), "job", "the-token", LISTENING);
+    Member self = new Member(0, 3, "job", "the-token", LISTENING);
     return new ListenerHandshake(self, rank -> true, new SplittableRandom(seed));
   }
 
   private static Handshake dialer(long seed) {
-    Member self = new Member(new Identity(2, 3), "job", "the-token", endpoint(2, "another"));
+    Member self = new Member(2, 3, "job", "the-token", endpoint(2, "another"));
     return new DialerHandshake(self, LISTENING, new SplittableRandom(-seed));
   }
 
