@@ -17,7 +17,12 @@ public final class Audit {
 
   Audit(int rank, Map<String, Statistics> held) {
     IdentityHashMap<Statistics, String> identities = new IdentityHashMap<>();
-    held.forEach((component, statistics) -> add(component, statistics, identities));
+    for (Statistics each : held.values()) {
+      String identity = Integer.toHexString(System.identityHashCode(each));
+      identities.putIfAbsent(
+          each, identities.containsValue(identity) ? identity + "-" + identities.size() : identity);
+    }
+    held.forEach((component, each) -> components.put(component, identities.get(each)));
     this.rank = rank;
     this.instances = identities.size();
   }
@@ -51,16 +56,5 @@ public final class Audit {
   @Override
   public String toString() {
     return "rank " + rank + " holds " + instances + " Statistics: " + components;
-  }
-
-  private void add(
-      String component, Statistics held, IdentityHashMap<Statistics, String> identities) {
-    String identity = identities.get(held);
-    if (identity == null) {
-      identity = Integer.toHexString(System.identityHashCode(held));
-      identity += identities.containsValue(identity) ? "-" + identities.size() : "";
-      identities.put(held, identity);
-    }
-    components.put(component, identity);
   }
 }

@@ -307,7 +307,11 @@ public final class Options {
 
     /** Sets {@link Options#gcFreeHeapBelow}. */
     public Builder gcFreeHeapBelow(double share) {
-      gcFreeHeapBelow = fraction("the free share of the heap", share);
+      if (!(share >= 0 && share <= 1)) {
+        throw new IllegalArgumentException(
+            "the free share of the heap must be from 0 to 1, not " + share);
+      }
+      gcFreeHeapBelow = share;
       return this;
     }
 
@@ -338,13 +342,6 @@ public final class Options {
       if (value < least || value > most) {
         String bound = value < least ? "at least " + least : "at most " + most;
         throw new IllegalArgumentException(what + " must be " + bound + ", not " + value);
-      }
-      return value;
-    }
-
-    private static double fraction(String what, double value) {
-      if (!(value >= 0 && value <= 1)) {
-        throw new IllegalArgumentException(what + " must be from 0 to 1, not " + value);
       }
       return value;
     }

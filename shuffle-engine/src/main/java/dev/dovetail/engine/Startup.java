@@ -15,10 +15,11 @@ import dev.dovetail.engine.internal.worker.Wiring;
 import dev.dovetail.rendezvous.Rendezvous;
 import dev.dovetail.stats.Statistics;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletionService;
-import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
@@ -103,9 +104,9 @@ final class Startup {
     }
     Options shared = options.toBuilder().ranksInJvm(Math.max(ranks, options.ranksInJvm())).build();
     Rendezvous rendezvous = Rendezvous.inMemory();
-    ConcurrentSkipListMap<Integer, Engine> engines = new ConcurrentSkipListMap<>();
+    Set<Engine> started = new ConcurrentSkipListSet<>(Comparator.comparingInt(Engine::rank));
     ExecutorService starters = Executors.newFixedThreadPool(ranks);
-    CompletionService<Engine> outcomes = new ExecutorCompletionService<>(starters);
+    CompletionService<Boolean> outcomes = new ExecutorCompletionService<>(starters);
     boolean whole = false;
     try {
       for (int rank = 0; rank < ranks; rank++) {
@@ -115,19 +116,13 @@ final class Startup {
                 .options(shared)
                 .rank(rank, ranks)
                 .rendezvous(rendezvous);
-        var unused =
-            outcomes.submit(
-                () -> {
-                  Engine engine = builder.start();
-                  engines.put(engine.rank(), engine);
-                  return engine;
-                });
+        var unused = outcomes.submit(() -> started.add(builder.start()));
       }
       for (int rank = 0; rank < ranks; rank++) {
         outcomes.take().get();
       }
       whole = true;
-      return List.copyOf(engines.values());
+      return List.copyOf(started);
     } catch (ExecutionException e) {
       if (e.getCause() instanceof RuntimeException unchecked) {
         throw unchecked;
@@ -139,7 +134,7 @@ final class Startup {
         try {
           starters.awaitTermination(1, TimeUnit.MINUTES);
         } finally {
-          new ArrayList<>(engines.values()).forEach(Engine::close);
+          started.forEach(Engine::close);
         }
       }
     }

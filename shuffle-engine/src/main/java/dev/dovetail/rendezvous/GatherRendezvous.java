@@ -11,14 +11,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Entries that a host engine swaps with one all-gather. Each travels behind its rank's number. */
-final class GatherRendezvous implements Rendezvous {
+record GatherRendezvous(Function<String, List<String>> allGather) implements Rendezvous {
   private static final Pattern NUMBERED = Pattern.compile("([0-9]{1,9}) (.*)");
-
-  private final Function<String, List<String>> allGather;
-
-  GatherRendezvous(Function<String, List<String>> allGather) {
-    this.allGather = allGather;
-  }
 
   @Override
   public Meeting join(String jobId, int rank, int ranks, Duration timeout) {

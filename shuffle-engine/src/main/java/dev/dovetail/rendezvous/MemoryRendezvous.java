@@ -26,12 +26,8 @@ final class MemoryRendezvous implements Rendezvous {
       @Override
       public Map<Integer, String> read(Set<Integer> wanted) {
         Map<Integer, String> found = new HashMap<>();
-        for (int peer : wanted) {
-          String entry = entries.get(new Key(jobId, peer));
-          if (entry != null) {
-            found.put(peer, entry);
-          }
-        }
+        wanted.forEach(
+            peer -> found.computeIfAbsent(peer, unused -> entries.get(new Key(jobId, peer))));
         return found;
       }
 

@@ -1,6 +1,5 @@
 package dev.dovetail.engine.internal.config;
 
-import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -69,14 +68,12 @@ public final class Variables {
 
   /** Reads a share, written as {@code 0.2} or {@code 20%}. */
   public static double share(String text) {
-    Optional<Quantity> share =
-        Quantity.parse(text).filter(found -> found.unit().isEmpty() || found.unit().equals("%"));
-    if (share.isEmpty()) {
+    Quantity share = Quantity.parse(text).filter(found -> found.unit().matches("%?")).orElse(null);
+    if (share == null) {
       throw new IllegalArgumentException(
           "\"" + text + "\" is not a share: write it like 0.2 or 20%");
     }
-    BigDecimal number = share.get().number();
-    return (share.get().unit().isEmpty() ? number : number.movePointLeft(2)).doubleValue();
+    return share.number().movePointLeft(share.unit().isEmpty() ? 0 : 2).doubleValue();
   }
 
   private static IllegalArgumentException named(String name, IllegalArgumentException cause) {

@@ -7,9 +7,9 @@ import dev.dovetail.engine.internal.channel.link.Links;
 import dev.dovetail.engine.internal.loop.LoopClock;
 import dev.dovetail.profile.Failure;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -99,15 +99,10 @@ public final class Agreement {
 
   /** Prefers the likeliest root cause, then the rank that most accuse, then the lowest proposer. */
   private Failure best() {
-    Failure best = null;
+
     Comparator<Failure> order =
         Comparator.comparing(Failure::kind).thenComparingLong(cause -> -accusers(cause));
-    for (Failure cause : proposals.values()) {
-      if (best == null || order.compare(cause, best) < 0) {
-        best = cause;
-      }
-    }
-    return Objects.requireNonNull(best, "no cause was proposed");
+    return Collections.min(proposals.values(), order);
   }
 
   private long accusers(Failure cause) {

@@ -121,14 +121,10 @@ public final class Heartbeats {
     boolean hearsNobody =
         links.all().size() > 1
             && links.all().stream().allMatch(other -> health.isQuiet(other.peer));
-    return hearsNobody
-        ? ranks.blame(
-            Failure.Kind.PEER_LOST,
-            ranks.self(),
-            "is cut off: it has heard from no rank for " + time)
-        : ranks.blame(
-            Failure.Kind.PEER_LOST,
-            link.peer,
-            "has been silent for " + time + ": it is frozen or cut off");
+    String what =
+        hearsNobody
+            ? "is cut off: it has heard from no rank for " + time
+            : "has been silent for " + time + ": it is frozen or cut off";
+    return ranks.blame(Failure.Kind.PEER_LOST, hearsNobody ? ranks.self() : link.peer, what);
   }
 }

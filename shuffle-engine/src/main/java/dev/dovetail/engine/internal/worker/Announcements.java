@@ -7,10 +7,8 @@ import dev.dovetail.engine.internal.channel.frame.WireException;
 import dev.dovetail.engine.internal.channel.link.Link;
 import dev.dovetail.engine.internal.channel.link.Links;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
@@ -22,15 +20,12 @@ public final class Announcements {
   private final JobRanks ranks;
   private final Links links;
   private final Executor loop;
-  private final List<Map<String, String>> byRank = new ArrayList<>();
+  private final Map<Integer, Map<String, String>> byRank = new HashMap<>();
 
   public Announcements(JobRanks ranks, Links links, Executor loop) {
     this.ranks = ranks;
     this.links = links;
     this.loop = loop;
-    for (int rank = 0; rank < ranks.count(); rank++) {
-      byRank.add(new HashMap<>());
-    }
   }
 
   public void announce(String key, String value) {
@@ -55,12 +50,7 @@ public final class Announcements {
 
   public synchronized Map<Integer, String> read(String key) {
     Map<Integer, String> values = new TreeMap<>();
-    for (int rank = 0; rank < byRank.size(); rank++) {
-      String value = byRank.get(rank).get(key);
-      if (value != null) {
-        values.put(rank, value);
-      }
-    }
+    byRank.forEach((rank, announced) -> values.computeIfAbsent(rank, unused -> announced.get(key)));
     return Collections.unmodifiableMap(values);
   }
 
@@ -71,7 +61,7 @@ public final class Announcements {
   }
 
   private synchronized boolean put(int rank, String key, String value) {
-    Map<String, String> values = byRank.get(rank);
+    Map<String, String> values = byRank.computeIfAbsent(rank, unused -> new HashMap<>());
     boolean fits = values.size() < MAX_KEYS || values.containsKey(key);
     if (fits) {
       values.put(key, value);
