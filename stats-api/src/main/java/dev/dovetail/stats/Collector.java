@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
 
 /** The reader's side of a {@link Statistics}. Any thread may call it; a lock serializes them. */
 final class Collector {
@@ -40,16 +39,12 @@ final class Collector {
   List<GaugeSeries.Source> pollBuiltInGauges() {
     List<GaugeSeries.Source> users = new ArrayList<>();
     boolean enabled = registry.isEnabled();
-    for (Registry.Family family : registry.families()) {
-      if (family.metric.kind() == Kind.GAUGE) {
-        for (Series series : family.series.values()) {
-          GaugeSeries.Source source = ((GaugeSeries) series).sourceToPoll(enabled);
-          if (source != null && source.builtIn) {
-            source.poll();
-          } else if (source != null) {
-            users.add(source);
-          }
-        }
+    for (GaugeSeries gauge : registry.gauges()) {
+      GaugeSeries.Source source = gauge.sourceToPoll(enabled);
+      if (source != null && source.builtIn) {
+        source.poll();
+      } else if (source != null) {
+        users.add(source);
       }
     }
     return users;
@@ -64,11 +59,15 @@ final class Collector {
       for (Registry.Family family : registry.families()) {
         Metric metric = family.metric;
         Accumulator accumulator = metric.kind() == Kind.DISTRIBUTION ? withHistogram : plain;
-        Snapshot.Statistic statistic =
-            metric.kind() == Kind.GAUGE
-                ? read(family, series -> ((GaugeSeries) series).read(enabled))
-                : read(family, series -> ((Recorder) series).collect(view, accumulator, scratch));
-        statistics.put(metric.name(), statistic);
+        Map<Labels, Summary> summaries = new LinkedHashMap<>(2);
+        for (Map.Entry<Labels, Series> series : family.series.entrySet()) {
+          summaries.put(
+              series.getKey(),
+              series.getValue() instanceof Recorder recorder
+                  ? recorder.collect(view, accumulator, scratch)
+                  : ((GaugeSeries) series.getValue()).read(enabled));
+        }
+        statistics.put(metric.name(), new Snapshot.Statistic(metric, summaries));
       }
       SortedMap<String, MemoryRecord> records = scopes.collect(view);
       if (view == View.WINDOW_AND_CLEAR) {
@@ -76,19 +75,5 @@ final class Collector {
       }
       return new Snapshot(statistics, records, new TreeMap<>(entries));
     }
-  }
-
-  void freezeGauges() {
-    for (Registry.Family family : registry.families()) {
-      if (family.metric.kind() == Kind.GAUGE) {
-        family.series.values().forEach(series -> ((GaugeSeries) series).freeze());
-      }
-    }
-  }
-
-  private static Snapshot.Statistic read(Registry.Family family, Function<Series, Summary> reader) {
-    Map<Labels, Summary> summaries = new LinkedHashMap<>(2);
-    family.series.forEach((labels, series) -> summaries.put(labels, reader.apply(series)));
-    return new Snapshot.Statistic(family.metric, summaries);
   }
 }

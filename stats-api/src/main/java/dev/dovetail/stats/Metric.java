@@ -41,11 +41,8 @@ public record Metric(String name, Kind kind, Unit unit, String help) {
 
   static Metric of(BuiltIn builtIn) {
     MetricSpec spec = builtIn.spec();
-    return new Metric(
-        spec.name(),
-        Kind.valueOf(spec.type().name()),
-        Unit.valueOf(spec.unit().name()),
-        builtIn.help());
+    Kind kind = Kind.valueOf(spec.type().name());
+    return new Metric(spec.name(), kind, Unit.valueOf(spec.unit().name()), builtIn.help());
   }
 
   MetricSpec spec() {
@@ -60,12 +57,8 @@ public record Metric(String name, Kind kind, Unit unit, String help) {
   Metric reconcile(Metric other) {
     if (kind != other.kind || unit != other.unit) {
       throw new IllegalArgumentException(
-          "statistic "
-              + UserText.quote(name)
-              + " cannot be both "
-              + shape()
-              + " and "
-              + other.shape());
+          "statistic %s cannot be both %s and %s"
+              .formatted(UserText.quote(name), shape(), other.shape()));
     }
     // A statistic registered by name alone has its name for help, which any real help replaces.
     if (help.equals(name) || other.help.equals(name)) {

@@ -86,6 +86,14 @@ final class Registry {
     return inOrder.values();
   }
 
+  List<GaugeSeries> gauges() {
+    return families().stream()
+        .filter(family -> family.metric.kind() == Kind.GAUGE)
+        .flatMap(family -> family.series.values().stream())
+        .map(GaugeSeries.class::cast)
+        .toList();
+  }
+
   void countNegativeValue() {
     count(NEGATIVE_VALUES);
   }
@@ -177,11 +185,8 @@ final class Registry {
     boolean counted = !BuiltIn.hasName(metric.name());
     if (counted && userStatistics >= MAX_STATISTICS) {
       throw new IllegalStateException(
-          "cannot register "
-              + UserText.quote(metric.name())
-              + ": the limit is "
-              + MAX_STATISTICS
-              + " statistics; keep values that vary out of their names");
+          "cannot register %s: the limit is %s statistics; keep values that vary out of their names"
+              .formatted(UserText.quote(metric.name()), MAX_STATISTICS));
     }
     claimExportedNames(metric);
     if (counted) {
@@ -196,13 +201,8 @@ final class Registry {
       String holder = exportedBy.get(name);
       if (holder != null) {
         throw new IllegalArgumentException(
-            "statistics "
-                + UserText.quote(holder)
-                + " and "
-                + UserText.quote(metric.name())
-                + " would both be exported as "
-                + name
-                + "; rename one");
+            "statistics %s and %s would both be exported as %s; rename one"
+                .formatted(UserText.quote(holder), UserText.quote(metric.name()), name));
       }
     }
     names.forEach(name -> exportedBy.put(name, metric.name()));
@@ -212,10 +212,8 @@ final class Registry {
     for (String key : labels.asMap().keySet()) {
       if (RESERVED_LABELS.contains(key)) {
         throw new IllegalArgumentException(
-            "statistic "
-                + UserText.quote(metric.name())
-                + " cannot have the reserved label "
-                + key);
+            "statistic %s cannot have the reserved label %s"
+                .formatted(UserText.quote(metric.name()), key));
       }
     }
   }

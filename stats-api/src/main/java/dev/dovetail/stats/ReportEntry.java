@@ -41,12 +41,8 @@ public record ReportEntry(String title, Format format, List<String> statistics) 
     if (statistics.size() < format.fewest || statistics.size() > format.most) {
       String wanted = format.fewest + (format.most > format.fewest ? " to " + format.most : "");
       throw new IllegalArgumentException(
-          "report entry "
-              + UserText.quote(title)
-              + " needs "
-              + wanted
-              + " statistics, not "
-              + statistics.size());
+          "report entry %s needs %s statistics, not %s"
+              .formatted(UserText.quote(title), wanted, statistics.size()));
     }
   }
 

@@ -23,11 +23,7 @@ public final class Snapshot {
   /** A statistic's series, in the order of their labels. */
   record Statistic(Metric metric, Map<Labels, Summary> series) {
     Summary total() {
-      Summary total = Summary.EMPTY;
-      for (Summary summary : series.values()) {
-        total = total.merge(summary);
-      }
-      return total;
+      return series.values().stream().reduce(Summary.EMPTY, Summary::merge);
     }
   }
 
@@ -192,13 +188,10 @@ public final class Snapshot {
               "the figures of " + UserText.quote(metric.name()) + " do not fit " + metric.shape());
         }
       }
-      Map<Labels, Summary> known =
-          drafts
-              .merge(
-                  metric.name(),
-                  new Statistic(metric, new TreeMap<>()),
-                  (draft, added) -> new Statistic(draft.metric().reconcile(metric), draft.series()))
-              .series();
+      Statistic draft = drafts.get(metric.name());
+      Metric reconciled = draft == null ? metric : draft.metric().reconcile(metric);
+      Map<Labels, Summary> known = draft == null ? new TreeMap<>() : draft.series();
+      drafts.put(metric.name(), new Statistic(reconciled, known));
       summaries.forEach((labels, summary) -> known.merge(labels, summary, Summary::merge));
       return this;
     }

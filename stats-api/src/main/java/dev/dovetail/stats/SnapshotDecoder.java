@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -45,20 +46,14 @@ final class SnapshotDecoder {
     int version = Byte.toUnsignedInt(bytes[Integer.BYTES]);
     if (version != SnapshotEncoder.VERSION) {
       throw new IllegalArgumentException(
-          (version == 0 ? "corrupt" : "newer")
-              + " snapshot: it has version "
-              + version
-              + ", and this Dovetail reads version "
-              + SnapshotEncoder.VERSION);
+          "%s snapshot: it has version %s, and this Dovetail reads version %s"
+              .formatted(version == 0 ? "corrupt" : "newer", version, SnapshotEncoder.VERSION));
     }
     long length = Integer.toUnsignedLong(frame.getInt(SnapshotEncoder.LENGTH_OFFSET));
     if (length != bytes.length) {
       throw new IllegalArgumentException(
-          (length > bytes.length ? "truncated" : "corrupt")
-              + " snapshot: it has "
-              + bytes.length
-              + " bytes and declares "
-              + length);
+          "%s snapshot: it has %s bytes and declares %s"
+              .formatted(length > bytes.length ? "truncated" : "corrupt", bytes.length, length));
     }
     if (frame.getInt(bytes.length - Integer.BYTES) != SnapshotEncoder.checksum(bytes)) {
       throw new IllegalArgumentException("corrupt snapshot: its checksum does not match");
@@ -117,9 +112,7 @@ final class SnapshotDecoder {
     long min = number();
     long max = number();
     long[] buckets = new long[sizeAtMost(Buckets.COUNT)];
-    for (int i = 0; i < buckets.length; i++) {
-      buckets[i] = number();
-    }
+    Arrays.setAll(buckets, unused -> number());
     return SummaryCheck.checked(count, new BigInteger(sum), min, max, buckets);
   }
 
@@ -152,11 +145,8 @@ final class SnapshotDecoder {
     int most = Math.min(limit, in.remaining());
     if (size < 0 || size > most) {
       throw new IllegalArgumentException(
-          "it declares a size of "
-              + Long.toUnsignedString(size)
-              + " where at most "
-              + most
-              + " fits");
+          "it declares a size of %s where at most %s fits"
+              .formatted(Long.toUnsignedString(size), most));
     }
     return (int) size;
   }

@@ -1,8 +1,8 @@
 package dev.dovetail.stats;
 
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32C;
@@ -39,19 +39,16 @@ final class SnapshotEncoder {
           ReportEntry.Format.HIT_RATE,
           ReportEntry.Format.THROUGHPUT);
 
-  private byte[] out = new byte[1024];
-  private int size = HEADER_BYTES;
+  private final ByteArrayOutputStream out = new ByteArrayOutputStream();
 
   private SnapshotEncoder() {}
 
   static byte[] encode(Snapshot snapshot) {
     SnapshotEncoder encoder = new SnapshotEncoder();
     encoder.body(snapshot);
-    byte[] bytes = Arrays.copyOf(encoder.out, encoder.size + Integer.BYTES);
-    ByteBuffer frame = ByteBuffer.wrap(bytes);
-    frame.putInt(MAGIC).put((byte) VERSION).putInt(bytes.length);
-    frame.putInt(encoder.size, checksum(bytes));
-    return bytes;
+    ByteBuffer frame = ByteBuffer.allocate(HEADER_BYTES + encoder.out.size() + Integer.BYTES);
+    frame.putInt(MAGIC).put((byte) VERSION).putInt(frame.capacity()).put(encoder.out.toByteArray());
+    return frame.putInt(checksum(frame.array())).array();
   }
 
   /** The checksum of all but the last four bytes. */
@@ -116,23 +113,15 @@ final class SnapshotEncoder {
 
   private void bytes(byte[] bytes) {
     number(bytes.length);
-    makeRoom(bytes.length);
-    System.arraycopy(bytes, 0, out, size, bytes.length);
-    size += bytes.length;
+    out.writeBytes(bytes);
   }
 
   private void number(long number) {
-    makeRoom(10);
+
     long rest = number;
     for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
-      out[size++] = (byte) (rest | 0x80);
+      out.write((byte) (rest | 0x80));
     }
-    out[size++] = (byte) rest;
-  }
-
-  private void makeRoom(int bytes) {
-    if (out.length - size < bytes) {
-      out = Arrays.copyOf(out, Math.max(2 * out.length, Math.addExact(size, bytes)));
-    }
+    out.write((byte) rest);
   }
 }

@@ -219,12 +219,8 @@ public final class Statistics {
 
   private static IllegalArgumentException wrongHandle(Metric metric, String handle) {
     return new IllegalArgumentException(
-        "statistic "
-            + UserText.quote(metric.name())
-            + " is "
-            + metric.shape()
-            + ", not a "
-            + handle);
+        "statistic %s is %s, not a %s"
+            .formatted(UserText.quote(metric.name()), metric.shape(), handle));
   }
 
   /** Reads the statistics as their methods of the same names do. Any thread may call it. */
@@ -255,7 +251,7 @@ public final class Statistics {
     public void disable() {
       if (registry.isEnabled()) {
         pollGauges();
-        collector.freezeGauges();
+        registry.gauges().forEach(GaugeSeries::freeze);
         registry.setEnabled(false);
       }
     }

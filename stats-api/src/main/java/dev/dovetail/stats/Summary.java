@@ -130,11 +130,7 @@ public final class Summary {
       return bound < min ? 0 : count;
     }
     int whole = Buckets.index(bound + 1) - Buckets.index(min);
-    long total = 0;
-    for (int i = 0; i < whole; i++) {
-      total += buckets[i];
-    }
-    return total;
+    return Arrays.stream(buckets, 0, whole).sum();
   }
 
   /** The count of each occupied bucket, by inclusive upper bound. Empty without a histogram. */

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import dev.dovetail.stats.internal.BuiltIns;
 import dev.dovetail.stats.internal.Catalogue;
 import org.junit.jupiter.api.Test;
 
@@ -47,11 +46,11 @@ class BuiltInCapsTest {
     for (int i = 0; i < Registry.MAX_STATISTICS; i++) {
       stats.counter("c" + i, Unit.COUNT);
     }
-    BuiltIns.all().forEach(metric -> RegistrationTest.register(stats, metric));
+    Catalogue.all().forEach(metric -> RegistrationTest.register(stats, metric));
 
     assertThat(stats.snapshot().names())
         .contains("verdict-blame", "peers-lost")
-        .hasSize(Registry.MAX_STATISTICS + BuiltIns.all().size());
+        .hasSize(Registry.MAX_STATISTICS + Catalogue.all().size());
     assertThatIllegalStateException().isThrownBy(() -> stats.counter("one-more", Unit.COUNT));
   }
 

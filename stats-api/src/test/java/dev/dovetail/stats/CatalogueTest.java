@@ -2,7 +2,6 @@ package dev.dovetail.stats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dovetail.stats.internal.BuiltIns;
 import dev.dovetail.stats.internal.Catalogue;
 import dev.dovetail.stats.internal.PrometheusNames;
 import java.lang.reflect.Field;
@@ -49,7 +48,7 @@ class CatalogueTest {
   @Test
   void theCatalogueHasAConstantForEachDefinition() throws Exception {
     assertThat(catalogue())
-        .containsExactlyInAnyOrderElementsOf(BuiltIns.all())
+        .containsExactlyInAnyOrderElementsOf(Catalogue.all())
         .allMatch(Metric::isBuiltIn);
   }
 

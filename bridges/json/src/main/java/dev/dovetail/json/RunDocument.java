@@ -2,7 +2,6 @@ package dev.dovetail.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,7 +14,6 @@ import dev.dovetail.profile.internal.format.AtomicFile;
 import dev.dovetail.stats.internal.EnumLabels;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -29,8 +27,7 @@ import java.util.List;
 public final class RunDocument {
   static final int FORMAT = 1;
 
-  private static final JsonMapper MAPPER =
-      JsonMapper.builder().enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN).build();
+  private static final JsonMapper MAPPER = new JsonMapper();
 
   private RunDocument() {}
 
@@ -53,11 +50,7 @@ public final class RunDocument {
     run.operations().forEach(operation -> operation(operations.addObject(), operation));
     ArrayNode ranks = root.putArray("ranks");
     run.ranks().forEach(rank -> rank(ranks.addObject(), rank));
-    try {
-      return MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(root) + "\n";
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    return SnapshotJson.indented(root) + "\n";
   }
 
   /** Reads a saved document; the exception names the file and what is wrong with it. */

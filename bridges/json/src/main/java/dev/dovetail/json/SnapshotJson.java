@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dovetail.stats.Kind;
 import dev.dovetail.stats.Labels;
+import dev.dovetail.stats.MemoryRecord;
 import dev.dovetail.stats.Metric;
 import dev.dovetail.stats.ReportEntry;
 import dev.dovetail.stats.Snapshot;
@@ -43,8 +44,12 @@ public final class SnapshotJson {
 
   /** The snapshot as indented JSON text. */
   public static String toJson(Snapshot snapshot) {
+    return indented(toNode(snapshot));
+  }
+
+  static String indented(JsonNode node) {
     try {
-      return MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(toNode(snapshot));
+      return MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(node);
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
@@ -75,16 +80,12 @@ public final class SnapshotJson {
       writeStatistic(statistics.putObject(name), snapshot, snapshot.metric(name));
     }
     ObjectNode records = root.putObject("memory_records");
-    snapshot
-        .memoryRecords()
-        .forEach(
-            (name, record) ->
-                records
-                    .putObject(name)
-                    .put("num_calls", record.calls())
-                    .put("peak_bytes", record.peakBytes())
-                    .put("total_bytes", record.totalBytes())
-                    .put("global_peak_bytes", record.globalPeakBytes()));
+    for (var scope : snapshot.memoryRecords().entrySet()) {
+      MemoryRecord record = scope.getValue();
+      ObjectNode node = records.putObject(scope.getKey()).put("num_calls", record.calls());
+      node.put("peak_bytes", record.peakBytes()).put("total_bytes", record.totalBytes());
+      node.put("global_peak_bytes", record.globalPeakBytes());
+    }
     ObjectNode entries = root.putObject("report_entries");
     for (ReportEntry entry : snapshot.reportEntries()) {
       ObjectNode node = entries.putObject(entry.title()).put("format", nameOf(entry.format()));

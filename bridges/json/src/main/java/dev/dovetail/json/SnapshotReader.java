@@ -34,10 +34,8 @@ final class SnapshotReader {
     }
     if (!format.canConvertToInt() || format.intValue() != SnapshotJson.FORMAT) {
       throw new IllegalArgumentException(
-          "newer snapshot: it has format "
-              + format
-              + ", and this Dovetail reads format "
-              + SnapshotJson.FORMAT);
+          "newer snapshot: it has format %s, and this Dovetail reads format %s"
+              .formatted(format, SnapshotJson.FORMAT));
     }
     try {
       return body(root);

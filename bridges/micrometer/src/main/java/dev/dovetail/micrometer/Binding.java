@@ -6,7 +6,6 @@ import dev.dovetail.stats.Kind;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Metric;
 import dev.dovetail.stats.Snapshot;
-import dev.dovetail.stats.Summary;
 import dev.dovetail.stats.Unit;
 import dev.dovetail.stats.internal.PrometheusNames;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -36,7 +35,7 @@ final class Binding {
 
   private final MeterRegistry registry;
   private final Tags constantTags;
-  private final Set<String> constantKeys = new HashSet<>();
+
   private final Set<SeriesId> known = new HashSet<>();
   private final Map<String, String> statisticByMeterName = new HashMap<>();
   private final RegistryMeters meters;
@@ -49,7 +48,6 @@ final class Binding {
     this.meters = RegistryMeters.acquire(registry);
     this.readings = readings;
     this.constantTags = constantTags;
-    constantTags.forEach(tag -> constantKeys.add(tag.getKey()));
   }
 
   /** Gives meters to the series that have none yet. */
@@ -80,7 +78,8 @@ final class Binding {
     String name = meterName(metric);
     Tags tags = tags(labels);
     String help = metric.help();
-    ToDoubleFunction<Readings> sum = from -> sum(from.read(metric.name(), labels));
+    ToDoubleFunction<Readings> sum =
+        from -> from.read(metric.name(), labels).wideSum().doubleValue();
     boolean time = metric.unit() == Unit.NANOSECONDS;
     if (metric.kind() == Kind.COUNTER) {
       counter(metric, name, tags, metric.unit(), sum);
@@ -134,17 +133,13 @@ final class Binding {
 
   /** Keys that already have the prefix move along too, so that no two end up the same. */
   private boolean isTaken(String key) {
-    return constantKeys.contains(key)
+    return constantTags.stream().anyMatch(tag -> tag.getKey().equals(key))
         || (key.startsWith(PREFIX) && isTaken(key.substring(PREFIX.length())));
   }
 
   /** The exported name without a unit, which each registry adds in its own way, and with dots. */
   private static String meterName(Metric metric) {
     return PrometheusNames.family(Metric.gauge(metric.name(), Unit.COUNT, "")).replace('_', '.');
-  }
-
-  private static double sum(Summary summary) {
-    return summary.wideSum().doubleValue();
   }
 
   private static @Nullable String baseUnit(Unit unit) {

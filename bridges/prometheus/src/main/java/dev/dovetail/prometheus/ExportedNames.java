@@ -83,11 +83,8 @@ final class ExportedNames {
     refused.add(metric);
     LOG.log(
         Level.WARNING,
-        "statistic "
-            + describe(metric)
-            + " is not exported: it collides with "
-            + holder
-            + "; rename one");
+        "statistic %s is not exported: it collides with %s; rename one"
+            .formatted(describe(metric), holder));
     return null;
   }
 

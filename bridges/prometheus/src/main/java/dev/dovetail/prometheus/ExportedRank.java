@@ -10,8 +10,12 @@ import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's statistics, and the labels that all its series carry. Any thread may use it. */
-final class ExportedRank {
+/**
+ * One rank's statistics, and the labels that all its series carry. Any thread may use it.
+ *
+ * @param labels the user's constant labels, without the rank
+ */
+record ExportedRank(Statistics statistics, @Nullable Engine engine, int rank, Labels labels) {
   static final String RANK = "rank";
   private static final String PREFIX = "exported_";
   private static final List<String> RESERVED = List.of(RANK, "le", "overflow");
@@ -21,21 +25,12 @@ final class ExportedRank {
    */
   private static final long ID_PREFIX = ThreadLocalRandom.current().nextLong(1 << 21) << 32;
 
-  final Statistics statistics;
-  final @Nullable Engine engine;
-  final int rank;
-
-  /** The user's constant labels, without the rank. */
-  final Labels labels;
-
-  private ExportedRank(Statistics statistics, @Nullable Engine engine, int rank, Labels labels) {
+  ExportedRank {
     if (rank < 0) {
       throw new IllegalArgumentException("a rank cannot be negative, but is " + rank);
     }
-    this.statistics = Objects.requireNonNull(statistics, "statistics");
-    this.engine = engine;
-    this.rank = rank;
-    this.labels = checked(labels);
+    Objects.requireNonNull(statistics, "statistics");
+    checked(labels);
   }
 
   static ExportedRank of(Engine engine, Labels labels) {

@@ -1,9 +1,11 @@
 package dev.dovetail.prometheus;
 
+import dev.dovetail.engine.Engine;
 import dev.dovetail.stats.Statistics;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 
 /** The ranks that one export holds. A change makes a new instance, so a scrape needs no lock. */
 final class ExportedRanks {
@@ -11,11 +13,15 @@ final class ExportedRanks {
   private final List<ExportedRank> all;
 
   ExportedRanks(List<ExportedRank> all) {
-    this.all = all.stream().sorted(Comparator.comparingInt(source -> source.rank)).toList();
+    this.all = all.stream().sorted(Comparator.comparingInt(ExportedRank::rank)).toList();
   }
 
   List<ExportedRank> all() {
     return all;
+  }
+
+  List<Engine> engines() {
+    return all.stream().map(ExportedRank::engine).filter(Objects::nonNull).toList();
   }
 
   /**
@@ -25,16 +31,13 @@ final class ExportedRanks {
   ExportedRanks with(ExportedRank added) {
     List<ExportedRank> next = new ArrayList<>();
     for (ExportedRank source : all) {
-      boolean sameSeries = source.rank == added.rank && source.labels.equals(added.labels);
-      if (source.statistics == added.statistics || (sameSeries && source.isClosed())) {
+      boolean sameSeries = source.rank() == added.rank() && source.labels().equals(added.labels());
+      if (source.statistics() == added.statistics() || (sameSeries && source.isClosed())) {
         continue;
       }
       if (sameSeries) {
         throw new IllegalArgumentException(
-            "rank "
-                + added.rank
-                + " is already exported with the labels "
-                + added.labels
+            "rank %s is already exported with the labels %s".formatted(added.rank(), added.labels())
                 + "; detach it first, or attach the new one with a label that tells them apart");
       }
       next.add(source);
@@ -44,6 +47,6 @@ final class ExportedRanks {
   }
 
   ExportedRanks without(Statistics statistics) {
-    return new ExportedRanks(all.stream().filter(each -> each.statistics != statistics).toList());
+    return new ExportedRanks(all.stream().filter(each -> each.statistics() != statistics).toList());
   }
 }

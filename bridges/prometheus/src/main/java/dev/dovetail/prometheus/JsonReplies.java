@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.dovetail.engine.Audit;
+import dev.dovetail.engine.Engine;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.FlightRecord;
 import dev.dovetail.profile.RankReport;
@@ -37,11 +38,11 @@ final class JsonReplies {
   }
 
   /** The list that Prometheus' HTTP service discovery reads. */
-  static Replies.Body targets(List<ExportedRank> sources) {
+  static Replies.Body targets(List<Engine> engines) {
     return document(
         json -> {
           json.writeStartArray();
-          for (var target : Targets.ranksByAddress(sources).entrySet()) {
+          for (var target : Targets.ranksByAddress(engines).entrySet()) {
             String ranks = target.getValue().stream().map(String::valueOf).collect(joining(","));
             json.writeStartObject();
             json.writeArrayFieldStart("targets");
@@ -62,8 +63,8 @@ final class JsonReplies {
           json.writeArrayFieldStart("ranks");
           for (ExportedRank source : sources) {
             json.writeStartObject();
-            json.writeNumberField("rank", source.rank);
-            texts(json, "labels", source.labels.asMap());
+            json.writeNumberField("rank", source.rank());
+            texts(json, "labels", source.labels().asMap());
             fields.write(source, json);
             json.writeEndObject();
           }
@@ -73,17 +74,19 @@ final class JsonReplies {
   }
 
   private static void auditFields(ExportedRank source, JsonGenerator json) throws IOException {
-    if (source.engine == null) {
+    Engine engine = source.engine();
+    if (engine == null) {
       texts(json, "components", Map.of());
       return;
     }
-    Audit audit = source.engine.audit();
+    Audit audit = engine.audit();
     texts(json, "components", audit.components());
     json.writeNumberField("statistics_instances", audit.statisticsInstances());
   }
 
   private static void flightFields(ExportedRank source, JsonGenerator json) throws IOException {
-    RankReport report = source.engine == null ? null : source.engine.report();
+    Engine engine = source.engine();
+    RankReport report = engine == null ? null : engine.report();
     json.writeFieldName("error");
     if (report != null && report.failure().isPresent()) {
       failure(json, report.failure().get());
@@ -102,12 +105,7 @@ final class JsonReplies {
   private static void failure(JsonGenerator json, Failure failure) throws IOException {
     json.writeStartObject();
     json.writeStringField("kind", EnumLabels.of(failure.kind()));
-    json.writeFieldName("rank");
-    if (failure.rank().isPresent()) {
-      json.writeNumber(failure.rank().getAsInt());
-    } else {
-      json.writeNull();
-    }
+    json.writeObjectField("rank", failure.rank().isPresent() ? failure.rank().getAsInt() : null);
     json.writeStringField("text", failure.text());
     json.writeEndObject();
   }

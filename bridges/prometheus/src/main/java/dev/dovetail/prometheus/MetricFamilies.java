@@ -32,7 +32,7 @@ final class MetricFamilies extends Collector {
 
   MetricFamilies(ExportedRanks ranks) {
     for (ExportedRank rank : ranks.all()) {
-      Snapshot snapshot = rank.statistics.withGaugeTimeout(Duration.ofSeconds(1)).lifetime();
+      Snapshot snapshot = rank.statistics().withGaugeTimeout(Duration.ofSeconds(1)).lifetime();
       for (String name : snapshot.names()) {
         Map<Labels, Summary> series = snapshot.series(name);
         Metric metric = series.isEmpty() ? null : ranks.names.claim(snapshot.metric(name));
@@ -42,7 +42,7 @@ final class MetricFamilies extends Collector {
       }
     }
     for (ExportedRank rank : ranks.all()) {
-      if (rank.engine != null) {
+      if (rank.engine() != null) {
         addGauge(ExportedNames.STATISTICS_ID, rank.allLabels(Labels.none()), rank.statisticsId());
       }
     }

@@ -96,9 +96,9 @@ public final class PrometheusEndpoint implements AutoCloseable {
       throw new IllegalStateException("the metrics endpoint on port " + port() + " is closed");
     }
     change(sources.with(source));
-    if (source.engine != null) {
+    if (source.engine() != null) {
       running.add(source);
-      Targets.announce(source.engine, server.address);
+      Targets.announce(source.engine(), server.address);
     }
   }
 
@@ -131,8 +131,8 @@ public final class PrometheusEndpoint implements AutoCloseable {
     List<ExportedRank> before = sources.all();
     sources = next;
     for (ExportedRank source : before) {
-      if (source.engine != null && !next.all().contains(source)) {
-        Targets.withdraw(source.engine, server.address);
+      if (source.engine() != null && !next.all().contains(source)) {
+        Targets.withdraw(source.engine(), server.address);
       }
     }
   }

@@ -89,13 +89,13 @@ public final class Pushgateway {
       send(new MetricFamilies(new ExportedRanks(List.of(source))), group(source));
       return true;
     } catch (IOException e) {
-      warn(source.rank, e.toString());
+      warn(source.rank(), e.toString());
     } catch (ExecutionException e) {
-      warn(source.rank, String.valueOf(e.getCause()).replaceAll("\\p{Cc}+", " ").strip());
+      warn(source.rank(), String.valueOf(e.getCause()).replaceAll("\\p{Cc}+", " ").strip());
     } catch (TimeoutException e) {
-      warn(source.rank, "no answer within " + timeout.toMillis() + " ms");
+      warn(source.rank(), "no answer within " + timeout.toMillis() + " ms");
     } catch (InterruptedException e) {
-      warn(source.rank, "the thread was interrupted");
+      warn(source.rank(), "the thread was interrupted");
       Thread.currentThread().interrupt();
     }
     return false;

@@ -1,19 +1,21 @@
 package dev.dovetail.prometheus;
 
+import static dev.dovetail.prometheus.ExportedNames.RANK_RUNNING;
 import static java.net.HttpURLConnection.HTTP_BAD_METHOD;
 import static java.net.HttpURLConnection.HTTP_INTERNAL_ERROR;
 import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
 import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
+import static java.util.stream.Collectors.toList;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
+import dev.dovetail.engine.Engine;
 import dev.dovetail.profile.RankReport;
 import io.prometheus.client.Collector;
 import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.exporter.common.TextFormat;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
@@ -62,11 +64,9 @@ final class Routes implements HttpHandler {
           @Override
           public List<MetricFamilySamples> collect() {
             ExportedRanks now = sources.get();
-            Map<Map<String, String>, Boolean> states = running.read(now, finalScrape.hasBegun());
+            Map<Map<String, String>, Integer> states = running.read(now, finalScrape.hasBegun());
             MetricFamilies families = new MetricFamilies(now);
-            states.forEach(
-                (labels, runs) ->
-                    families.addGauge(ExportedNames.RANK_RUNNING, labels, runs ? 1 : 0));
+            states.forEach((labels, runs) -> families.addGauge(RANK_RUNNING, labels, runs));
             return families.collect();
           }
         });
@@ -90,13 +90,14 @@ final class Routes implements HttpHandler {
       Replies.error(exchange, HTTP_BAD_METHOD, "only GET and HEAD are served");
       return;
     }
-    List<ExportedRank> ranks = sources.get().all();
+    ExportedRanks now = sources.get();
+    List<ExportedRank> ranks = now.all();
     switch (path) {
       case "/metrics" -> metrics(exchange);
       case "/audit" -> json(ranks, JsonReplies.audit(ranks), exchange);
       case "/flight" -> json(ranks, JsonReplies.flight(ranks), exchange);
-      case "/targets" -> json(ranks, JsonReplies.targets(ranks), exchange);
-      case "/" -> page(ranks, exchange);
+      case "/targets" -> json(ranks, JsonReplies.targets(now.engines()), exchange);
+      case "/" -> page(now.engines(), exchange);
       default ->
           Replies.error(
               exchange, HTTP_NOT_FOUND, "the paths are /, /metrics, /audit, /flight and /targets");
@@ -134,30 +135,20 @@ final class Routes implements HttpHandler {
     }
   }
 
-  private void page(List<ExportedRank> ranks, HttpExchange exchange) throws IOException {
+  private void page(List<Engine> engines, HttpExchange exchange) throws IOException {
     if (!renderers.tryAcquire()) {
       Replies.error(exchange, HTTP_UNAVAILABLE, "the page is being rendered for others; try again");
       return;
     }
     String html;
     try {
-      html = render(ranks);
+      html =
+          page == null || engines.isEmpty()
+              ? INDEX
+              : page.apply(engines.stream().map(Engine::report).collect(toList()));
     } finally {
       renderers.release();
     }
     Replies.ok(exchange, HTML, text -> text.write(html));
-  }
-
-  private String render(List<ExportedRank> ranks) {
-    if (page == null) {
-      return INDEX;
-    }
-    List<RankReport> reports = new ArrayList<>();
-    for (ExportedRank source : ranks) {
-      if (source.engine != null) {
-        reports.add(source.engine.report());
-      }
-    }
-    return reports.isEmpty() ? INDEX : page.apply(reports);
   }
 }

@@ -27,17 +27,17 @@ final class RunningRanks {
   }
 
   /**
-   * Returns whether each rank runs, by its labels. A final scrape also lists detached ranks, whose
+   * Returns 1 if a rank runs, else 0, by labels. A final scrape also lists detached ranks, whose
    * last sample would otherwise say that they were running when the endpoint went away.
    */
-  synchronized Map<Map<String, String>, Boolean> read(ExportedRanks now, boolean isFinal) {
-    Map<Map<String, String>, Boolean> running = new LinkedHashMap<>();
+  synchronized Map<Map<String, String>, Integer> read(ExportedRanks now, boolean isFinal) {
+    Map<Map<String, String>, Integer> running = new LinkedHashMap<>();
     if (isFinal) {
-      attached.forEach(labels -> running.put(labels, false));
+      attached.forEach(labels -> running.put(labels, 0));
     }
     for (ExportedRank source : now.all()) {
-      if (source.engine != null) {
-        running.put(source.allLabels(Labels.none()), !isFinal && !source.isClosed());
+      if (source.engine() != null) {
+        running.put(source.allLabels(Labels.none()), isFinal || source.isClosed() ? 0 : 1);
       }
     }
     return running;

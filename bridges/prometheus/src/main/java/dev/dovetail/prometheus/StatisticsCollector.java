@@ -3,7 +3,7 @@ package dev.dovetail.prometheus;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Statistics;
-import dev.dovetail.stats.internal.BuiltIns;
+import dev.dovetail.stats.internal.Catalogue;
 import io.prometheus.client.Collector;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -62,7 +62,7 @@ public final class StatisticsCollector extends Collector implements Collector.De
   public List<MetricFamilySamples> describe() {
     List<MetricFamilySamples> candidates = new ArrayList<>();
     candidates.add(MetricFamilies.empty(ExportedNames.STATISTICS_ID));
-    BuiltIns.all().forEach(metric -> candidates.add(MetricFamilies.empty(metric)));
+    Catalogue.all().forEach(metric -> candidates.add(MetricFamilies.empty(metric)));
     candidates.addAll(collect());
     // simpleclient refuses a collector that claims a name twice.
     Set<String> claimed = new HashSet<>();

@@ -3,10 +3,11 @@ package dev.dovetail.prometheus;
 import dev.dovetail.engine.Communicator;
 import dev.dovetail.engine.Engine;
 import java.net.InetSocketAddress;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** How the ranks of a job learn where each other's endpoints are. */
@@ -29,23 +30,17 @@ final class Targets {
   }
 
   /** Each endpoint once, since Prometheus would count it as often as it is listed. */
-  static Map<String, List<Integer>> ranksByAddress(List<ExportedRank> sources) {
-    Map<String, List<Integer>> targets = new LinkedHashMap<>();
-    for (ExportedRank source : sources) {
-      if (source.engine != null) {
-        new TreeMap<>(source.engine.communicator().announcements(KEY))
-            .forEach((rank, address) -> add(targets, address, rank));
+  static Map<String, Set<Integer>> ranksByAddress(List<Engine> engines) {
+    Map<String, Set<Integer>> targets = new LinkedHashMap<>();
+    for (Engine engine : engines) {
+      for (var announced : new TreeMap<>(engine.communicator().announcements(KEY)).entrySet()) {
+        targets
+            .computeIfAbsent(announced.getValue(), unused -> new LinkedHashSet<>())
+            .add(announced.getKey());
       }
     }
     targets.remove(WITHDRAWN);
     return targets;
-  }
-
-  private static void add(Map<String, List<Integer>> targets, String address, int rank) {
-    List<Integer> ranks = targets.computeIfAbsent(address, unused -> new ArrayList<>());
-    if (!ranks.contains(rank)) {
-      ranks.add(rank);
-    }
   }
 
   private static String address(Engine engine, InetSocketAddress bound) {

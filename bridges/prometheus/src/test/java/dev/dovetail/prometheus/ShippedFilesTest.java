@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.dovetail.stats.internal.BuiltIns;
+import dev.dovetail.stats.internal.Catalogue;
 import dev.dovetail.stats.internal.PrometheusNames;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,7 +46,7 @@ class ShippedFilesTest {
   @Test
   void rulesAndDashboardUseOnlyExportedNames() throws Exception {
     List<String> exported = new ArrayList<>();
-    BuiltIns.all().forEach(metric -> exported.addAll(PrometheusNames.claimed(metric)));
+    Catalogue.all().forEach(metric -> exported.addAll(PrometheusNames.claimed(metric)));
     exported.add(PrometheusNames.exposed(ExportedNames.STATISTICS_ID));
     exported.add(PrometheusNames.exposed(ExportedNames.RANK_RUNNING));
 

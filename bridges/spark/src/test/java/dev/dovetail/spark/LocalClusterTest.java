@@ -12,7 +12,7 @@ import dev.dovetail.engine.Reduction;
 import dev.dovetail.engine.Shuffler;
 import dev.dovetail.profile.Finding;
 import dev.dovetail.stats.Metric;
-import dev.dovetail.stats.internal.BuiltIns;
+import dev.dovetail.stats.internal.Catalogue;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -253,7 +253,7 @@ class LocalClusterTest {
         .isNotEmpty()
         .allMatch(name -> page.contains("`" + name + "`"))
         .filteredOn(name -> !name.equals("ranks-running"))
-        .isSubsetOf(BuiltIns.all().stream().map(Metric::name).toList());
+        .isSubsetOf(Catalogue.all().stream().map(Metric::name).toList());
   }
 
   @Test

@@ -1,9 +1,12 @@
 package dev.dovetail.stats.internal;
 
-import static dev.dovetail.stats.internal.BuiltIns.metric;
-
+import dev.dovetail.stats.Kind;
 import dev.dovetail.stats.Metric;
+import dev.dovetail.stats.Unit;
 import dev.dovetail.stats.internal.schema.BuiltIn;
+import dev.dovetail.stats.internal.schema.MetricSpec;
+import java.util.Arrays;
+import java.util.List;
 
 /** Each {@link BuiltIn} statistic as the {@link Metric} with which to register it. */
 public final class Catalogue {
@@ -76,4 +79,14 @@ public final class Catalogue {
   public static final Metric SERIES_OVERFLOW = metric(BuiltIn.SERIES_OVERFLOW);
 
   private Catalogue() {}
+
+  public static List<Metric> all() {
+    return Arrays.stream(BuiltIn.values()).map(Catalogue::metric).toList();
+  }
+
+  private static Metric metric(BuiltIn builtIn) {
+    MetricSpec spec = builtIn.spec();
+    Kind kind = Kind.valueOf(spec.type().name());
+    return new Metric(spec.name(), kind, Unit.valueOf(spec.unit().name()), builtIn.help());
+  }
 }
