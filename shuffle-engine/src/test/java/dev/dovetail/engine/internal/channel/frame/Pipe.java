@@ -28,7 +28,7 @@ public final class Pipe implements Channel {
       into[i].put(bytes.array(), readAt, piece);
       readAt += piece;
     }
-    return readAt - from;
+    return (long) readAt - from;
   }
 
   @Override
