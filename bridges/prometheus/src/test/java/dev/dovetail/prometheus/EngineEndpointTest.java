@@ -51,7 +51,8 @@ class EngineEndpointTest {
     JsonNode held = get(endpoint, "/audit").at("/ranks/0/components");
     assertThat(held.fieldNames())
         .toIterable()
-        .containsExactlyInAnyOrder("progress_thread", "communicator", "buffer_resource", "context");
+        .containsExactlyInAnyOrder(
+            "progress_thread", "communicator", "buffer_resource", "context", "profiler");
     assertThat(held).containsOnly(held.get("context"));
 
     var waitingForTheOther = zero.resetAsync(OPTIONS);
