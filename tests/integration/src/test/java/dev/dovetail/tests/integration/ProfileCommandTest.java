@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.lmax.disruptor.RingBuffer;
-import dev.dovetail.buffer.BufferResource;
+import dev.dovetail.buffer.internal.Memory;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.testing.Needs;
@@ -80,7 +80,7 @@ class ProfileCommandTest {
         List.of(
             CoreOnlyProgram.class,
             Engine.class,
-            BufferResource.class,
+            Memory.class,
             Statistics.class,
             RingBuffer.class)) {
       core.add(

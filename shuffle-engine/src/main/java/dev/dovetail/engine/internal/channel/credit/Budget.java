@@ -8,9 +8,9 @@ import java.util.OptionalInt;
 /**
  * How a rank's memory limit is divided.
  *
- * <p>Extracting, receiving and reloading for a send each have a floor of one largest chunk, and
- * standing credit takes at most an eighth. With a limit of eight floors, users can therefore always
- * hold three largest chunks, and everything else that holds memory can be spilled.
+ * <p>A floor is the charge of one largest chunk, and {@link dev.dovetail.buffer.internal.Tier} says
+ * how many each stage must leave free. The limit holds at least eight floors, of which standing
+ * credit takes at most an eighth, so users can always hold three largest chunks.
  *
  * @param limitBytes the whole budget
  * @param maxChunkBytes the largest payload that this rank accepts
