@@ -16,6 +16,8 @@ module dev.dovetail.stats {
       dev.dovetail.engine,
       dev.dovetail.json,
       dev.dovetail.profile.page;
+  exports dev.dovetail.profile.internal.replay to
+      dev.dovetail.profile.page;
   exports dev.dovetail.profile.internal.text to
       dev.dovetail.cli,
       dev.dovetail.engine,

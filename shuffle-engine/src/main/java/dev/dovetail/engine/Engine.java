@@ -75,9 +75,10 @@ public final class Engine implements AutoCloseable {
     this.statistics = statistics;
     this.memory = memory;
     this.log = new LifecycleLog(rank, ranks);
-    this.files = new ReportFiles(rank, this::report);
+    this.files = new ReportFiles(rank, this::report, this::endWork);
     this.profiler = new Profiler(statistics, rank, ranks, clock, memory::spillNanos, memory::usage);
     profiler.watchStalls(memory::stalledNanos);
+    memory.onBlocked(profiler.tracer()::stalled);
     this.telemetry =
         new Telemetry(
             statistics,
@@ -250,6 +251,7 @@ public final class Engine implements AutoCloseable {
       throw new IllegalStateException("a progress function must not close the engine");
     }
     if (closed.compareAndSet(false, true)) {
+      endWork();
       protocol.worker.close();
       threads.close();
       memory.close();
@@ -266,9 +268,13 @@ public final class Engine implements AutoCloseable {
 
   /** Completes the start of an engine that runs on real threads. */
   void awaitStart() throws InterruptedException {
-    profiler.watchGarbageCollection();
+    profiler.watchProcess(communicator.host(rank()), options().ranksInJvm());
     started.await();
     log.started(memory.limit());
+  }
+
+  private void endWork() {
+    profiler.tracer().endWork(options().ranksInJvm() == 1);
   }
 
   private Epoch present() {

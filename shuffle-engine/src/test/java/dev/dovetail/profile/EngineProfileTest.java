@@ -14,6 +14,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -63,6 +68,42 @@ class EngineProfileTest {
     assertThat(orders.callSite()).contains("EngineProfileTest.java:");
     assertThat(run.operation("parts").orElseThrow().trafficBytes()[0]).containsExactly(0, 0, 7);
     assertThat(run.trafficBytes()[2]).containsExactly(0, 100, 7);
+  }
+
+  @Test
+  void aSlowScanIsNotBlamedOnTheCallbacksOfAnOperationBesideIt() throws Exception {
+    List<Callable<Void>> threads = new ArrayList<>();
+    for (Engine engine : engines) {
+      threads.add(() -> steps(engine, "scan", engine.rank() == 1 ? 150 : 0, 0));
+      threads.add(() -> steps(engine, "join", 0, engine.rank() == 1 ? 50 : 0));
+    }
+    ExecutorService pool = Executors.newCachedThreadPool();
+    for (Future<Void> thread : pool.invokeAll(threads)) {
+      thread.get();
+    }
+    pool.shutdown();
+    RunReport run = report();
+    assertThat(run.operation("scan").orElseThrow().findings().get(0))
+        .as(run.report())
+        .returns(Finding.Kind.STRAGGLER, Finding::kind)
+        .returns(1, Finding::rank);
+    assertThat(run.operation("join").orElseThrow().findings().get(0))
+        .as(run.report())
+        .returns(Finding.Kind.BACKPRESSURE, Finding::kind)
+        .returns(1, Finding::rank);
+  }
+
+  private static Void steps(Engine engine, String name, long scanMillis, long callbackMillis)
+      throws InterruptedException {
+    for (int step = 0; step < 10; step++) {
+      Thread.sleep(scanMillis);
+      try (Shuffler rows = engine.context().shuffler(name, 3)) {
+        rows.insert(engine.rank(), chunk(engine, 100));
+        rows.finish().await();
+        rows.extract(engine.rank(), chunk -> LockSupport.parkNanos(callbackMillis * 1_000_000));
+      }
+    }
+    return null;
   }
 
   @Test

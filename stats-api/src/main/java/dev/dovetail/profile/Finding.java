@@ -1,10 +1,7 @@
 package dev.dovetail.profile;
 
-import dev.dovetail.profile.internal.trace.RankData;
-import dev.dovetail.profile.internal.verdict.Advice;
 import dev.dovetail.profile.internal.verdict.FindingData;
 import dev.dovetail.stats.internal.EnumLabels;
-import java.util.List;
 import java.util.OptionalInt;
 
 /**
@@ -49,7 +46,7 @@ public record Finding(
   }
 
   /** The ranks' statistics, where given, make the advice more specific. */
-  static Finding from(FindingData data, List<RankData> ranks) {
+  static Finding from(FindingData data, String advice) {
     return new Finding(
         Kind.valueOf(data.kind().name()),
         data.rank(),
@@ -57,6 +54,6 @@ public record Finding(
         data.seconds(),
         data.text(),
         data.evidence(),
-        Advice.on(data, ranks));
+        advice);
   }
 }

@@ -6,15 +6,18 @@ import dev.dovetail.profile.internal.trace.CallTotals.Peer;
 import dev.dovetail.profile.internal.trace.OperationAggregate;
 import dev.dovetail.profile.internal.trace.RankTotals;
 import dev.dovetail.profile.internal.trace.WindowData;
-import dev.dovetail.profile.internal.verdict.Verdict;
+import dev.dovetail.profile.internal.verdict.Advice;
+import dev.dovetail.profile.internal.verdict.TotalsVerdict;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
@@ -38,9 +41,15 @@ public final class OperationProfile {
   private final Map<Integer, WindowData> alone = new TreeMap<>();
   private final OperationAggregate first;
   private final RankTotals totals;
+  private final Function<String, Optional<List<Finding>>> replayed;
 
   private OperationProfile(
-      int ranks, long window, long spanNanos, Map<Integer, OperationAggregate> aggregates) {
+      int ranks,
+      long window,
+      long spanNanos,
+      Map<Integer, OperationAggregate> aggregates,
+      Function<String, Optional<List<Finding>>> replayed) {
+    this.replayed = replayed;
     this.ranks = ranks;
     this.window = window;
     this.aggregates = aggregates;
@@ -54,7 +63,10 @@ public final class OperationProfile {
   }
 
   /** Matches the ranks' aggregates by name and kind, in the order of first use. */
-  static List<OperationProfile> of(int ranks, Map<Integer, WindowData> windows) {
+  static List<OperationProfile> of(
+      int ranks,
+      Map<Integer, WindowData> windows,
+      Function<String, Optional<List<Finding>>> replayed) {
     Map<List<String>, Map<Integer, OperationAggregate>> matched = new LinkedHashMap<>();
     windows.forEach(
         (rank, window) -> {
@@ -66,7 +78,7 @@ public final class OperationProfile {
     long number = windows.values().stream().mapToLong(WindowData::number).max().orElse(0);
     long span = windows.values().stream().mapToLong(WindowData::spanNanos).max().orElse(0);
     return matched.values().stream()
-        .map(byRank -> new OperationProfile(ranks, number, span, byRank))
+        .map(byRank -> new OperationProfile(ranks, number, span, byRank, replayed))
         .toList();
   }
 
@@ -217,7 +229,13 @@ public final class OperationProfile {
 
   /** Returns the verdict on these calls alone, costliest first. */
   public List<Finding> findings() {
-    return Verdict.findings(ranks, alone).stream().map(f -> Finding.from(f, List.of())).toList();
+    return replayed
+        .apply(name())
+        .orElseGet(
+            () ->
+                TotalsVerdict.findings(ranks, alone).stream()
+                    .map(f -> Finding.from(f, Advice.on(f, List.of())))
+                    .toList());
   }
 
   private double[] secondsByRank(IntToDoubleFunction nanos) {

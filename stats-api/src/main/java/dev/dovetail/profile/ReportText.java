@@ -2,12 +2,16 @@ package dev.dovetail.profile;
 
 import dev.dovetail.profile.FlightRecord.State;
 import dev.dovetail.profile.internal.flight.FlightComparison;
+import dev.dovetail.profile.internal.replay.CriticalPath;
+import dev.dovetail.profile.internal.replay.Replay;
 import dev.dovetail.profile.internal.text.RunText;
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.internal.trace.RunData;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** A run's verdict, report and flight records as text for a terminal. */
 final class ReportText {
@@ -31,6 +35,10 @@ final class ReportText {
     if (findings.size() > MAX_FINDINGS) {
       lines.add("And " + Wording.count(findings.size() - MAX_FINDINGS, "lesser finding") + ".");
     }
+    Replay replay = run.judged().replay;
+    if (replay != null && !findings.isEmpty()) {
+      lines.add("The time went to " + account(replay) + ".");
+    }
     return String.join("\n", lines);
   }
 
@@ -38,8 +46,12 @@ final class ReportText {
     if (run.error().isPresent()) {
       return "the run failed: " + run.error().get().text();
     }
+    String unknown = run.judged().unknownBecause;
     if (!run.findings().isEmpty()) {
-      return run.findings().get(0).text();
+      String first = run.findings().get(0).text();
+      return unknown.isEmpty()
+          ? moving(run).map(text -> text + "; first, ").orElse("") + first
+          : "cannot tell for sure, because " + unknown + "; by the totals, " + first;
     }
     if (run.ranks().isEmpty()) {
       return "none, because no rank reported";
@@ -51,9 +63,33 @@ final class ReportText {
         .allMatch(rank -> rank.data().profile().window().aggregates().isEmpty())) {
       return "none, because the last window has no operation" + earlierFinding(run);
     }
-    return run.missingRanks().isEmpty()
-        ? "no rank or link held the others up"
-        : "nothing stands out, but there is no report of " + Wording.ranks(run.missingRanks());
+    if (!unknown.isEmpty()) {
+      return "cannot tell, because " + unknown;
+    }
+    Replay replay = run.judged().replay;
+    return replay == null
+        ? "no rank or link stands out in the totals; these reports have no trace to replay"
+        : moving(run).orElse("no rank or link held the others up")
+            + "; the time went to "
+            + account(replay);
+  }
+
+  private static Optional<String> moving(RunReport run) {
+    Replay replay = run.judged().replay;
+    return replay == null || !replay.isImbalanced()
+        ? Optional.empty()
+        : Optional.of(
+            "the slowest rank changes from step to step, which costs %s (%s)"
+                .formatted(
+                    Wording.nanos(replay.imbalanceNanos()),
+                    Wording.percent(replay.imbalanceNanos() / replay.nanos())));
+  }
+
+  private static String account(Replay replay) {
+    return replay.path().shares().entrySet().stream()
+        .filter(use -> use.getValue() >= CriticalPath.LEAST_SHOWN_SHARE)
+        .map(use -> Wording.percent(use.getValue()) + " " + use.getKey().words())
+        .collect(Collectors.joining(", "));
   }
 
   /** A program that ends with a reset has all its evidence in the windows before the last. */

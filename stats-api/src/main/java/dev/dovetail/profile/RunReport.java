@@ -1,16 +1,19 @@
 package dev.dovetail.profile;
 
 import dev.dovetail.profile.internal.format.DumpFiles;
+import dev.dovetail.profile.internal.replay.Replay;
 import dev.dovetail.profile.internal.trace.RunData;
 import dev.dovetail.profile.internal.trace.WindowData;
-import dev.dovetail.profile.internal.verdict.Verdict;
+import dev.dovetail.stats.internal.EnumLabels;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -22,16 +25,21 @@ public final class RunReport {
   private final List<RankReport> ranks;
   private final RunData data;
   private final @Nullable Failure error;
-  private final List<Finding> findings;
+
+  /** Made when first asked for, on that thread. */
+  private @Nullable RunVerdict verdict;
 
   private RunReport(List<RankReport> ranks, @Nullable Failure error) {
     this.ranks = ranks;
     this.data = new RunData(ranks.stream().map(RankReport::data).toList());
     this.error = error;
-    this.findings =
-        Verdict.findings(data.rankCount(), data.windows()).stream()
-            .map(finding -> Finding.from(finding, data.ranks()))
-            .toList();
+  }
+
+  synchronized RunVerdict judged() {
+    if (verdict == null) {
+      verdict = new RunVerdict(data);
+    }
+    return verdict;
   }
 
   RunData data() {
@@ -130,9 +138,53 @@ public final class RunReport {
     return most / 1e9;
   }
 
-  /** Returns why the window was slow, costliest first; empty for a healthy run. */
+  /**
+   * Returns why the window was slow, in the order in which to mend the causes. It is empty for a
+   * healthy run, but also if {@link #replaySeconds} is empty and nothing stands out in the totals.
+   */
   public List<Finding> findings() {
-    return findings;
+    return judged().findings;
+  }
+
+  /** Returns what mending each of the {@link #findings} would save; empty without a replay. */
+  public List<Repair> repairs() {
+    return List.copyOf(judged().repairs);
+  }
+
+  /**
+   * Returns {@link #seconds} as replayed with nothing changed. It is empty if ranks or their traces
+   * are missing, or the replay is more than 5% off; {@link #headline} then says which.
+   */
+  public OptionalDouble replaySeconds() {
+    return judged().replaySeconds();
+  }
+
+  /**
+   * Returns the seconds of the critical path by their use, the largest first; empty without a
+   * replay. The keys are among {@code own-code}, {@code consumers}, {@code transfer}, {@code gc},
+   * {@code paused}, {@code no-core}, {@code spill} and {@code untraced}.
+   */
+  public Map<String, Double> criticalPathSeconds() {
+    Map<String, Double> seconds = new LinkedHashMap<>();
+    Replay replay = judged().replay;
+    if (replay != null) {
+      replay
+          .path()
+          .shares()
+          .forEach((use, share) -> seconds.put(EnumLabels.of(use), share * replay.nanos() / 1e9));
+    }
+    return Collections.unmodifiableMap(seconds);
+  }
+
+  /**
+   * Returns how much shorter the run would be if no rank's own code were slower than a typical
+   * rank's in any step. It is 0 if one rank causes most of that, and empty without a replay.
+   */
+  public OptionalDouble imbalanceSeconds() {
+    Replay replay = judged().replay;
+    return replay == null
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(replay.imbalanceNanos() / 1e9);
   }
 
   /** Returns the first cause of failure. */
@@ -142,7 +194,7 @@ public final class RunReport {
 
   /** Returns the operations of the last window, in the order of first use. */
   public List<OperationProfile> operations() {
-    return OperationProfile.of(rankCount(), data.windows());
+    return OperationProfile.of(rankCount(), data.windows(), name -> judged().findings(name));
   }
 
   /** Returns the last window's operation of a name. */
@@ -159,7 +211,8 @@ public final class RunReport {
       }
     }
     return byNumber.values().stream()
-        .flatMap(window -> OperationProfile.of(rankCount(), window).stream())
+        .flatMap(
+            window -> OperationProfile.of(rankCount(), window, name -> Optional.empty()).stream())
         .toList();
   }
 

@@ -85,7 +85,8 @@ final class SampleRank {
         profile,
         List.of(flight),
         events,
-        11);
+        11,
+        null);
   }
 
   private static OperationAggregate aggregate(int rank, int ranks, String kind) {

@@ -86,8 +86,8 @@ class SavedFormatTest {
     }
     bytes[100] ^= 1;
     refused(bytes, "checksum");
-    bytes[7] = 2;
-    refused(bytes, "version 2");
+    bytes[7] = 3;
+    refused(bytes, "version 3");
     refused(new byte[0], "not a rank report");
   }
 

@@ -9,6 +9,7 @@ import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.Finding;
 import dev.dovetail.profile.OperationProfile;
 import dev.dovetail.profile.RankReport;
+import dev.dovetail.profile.Repair;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.format.AtomicFile;
 import dev.dovetail.stats.internal.EnumLabels;
@@ -43,7 +44,15 @@ public final class RunDocument {
     matrix(root.putArray("traffic_bytes"), run.trafficBytes());
     reals(root.putArray("late_seconds"), run.lateSeconds());
     root.put("clock_error_seconds", run.clockErrorSeconds());
-    findings(root.putArray("findings"), run.findings());
+    run.replaySeconds()
+        .ifPresent(
+            seconds -> {
+              root.put("replay_seconds", seconds);
+              run.criticalPathSeconds().forEach(root.putObject("critical_path_seconds")::put);
+            });
+    run.imbalanceSeconds().ifPresent(seconds -> root.put("imbalance_seconds", seconds));
+    root.put("verdict", run.headline());
+    findings(root.putArray("findings"), run.findings(), run.repairs());
     root.putNull("error");
     run.error().ifPresent(failure -> error(root.putObject("error"), failure));
     ArrayNode operations = root.putArray("operations");
@@ -71,12 +80,18 @@ public final class RunDocument {
     failure.rank().ifPresent(rank -> node.put("rank", rank));
   }
 
-  private static void findings(ArrayNode array, List<Finding> findings) {
+  private static void findings(ArrayNode array, List<Finding> findings, List<Repair> repairs) {
     for (Finding finding : findings) {
       ObjectNode node = array.addObject();
       node.put("kind", finding.kind().label()).put("rank", finding.rank());
       finding.peer().ifPresent(peer -> node.put("peer", peer));
       node.put("text", finding.text()).put("seconds", finding.seconds());
+      if (!repairs.isEmpty()) {
+        Repair repair = repairs.get(array.size() - 1);
+        node.put("cause", repair.cause())
+            .put("saves_seconds", repair.savesSeconds())
+            .put("seconds_after", repair.secondsAfter());
+      }
       node.put("evidence", finding.evidence()).put("advice", finding.advice());
     }
   }
@@ -102,7 +117,7 @@ public final class RunDocument {
           .put("rank", partition.rank())
           .put("bytes", partition.bytes());
     }
-    findings(node.putArray("findings"), operation.findings());
+    findings(node.putArray("findings"), operation.findings(), List.of());
   }
 
   private static void rank(ObjectNode node, RankReport rank) {

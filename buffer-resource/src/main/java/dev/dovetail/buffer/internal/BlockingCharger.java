@@ -120,6 +120,7 @@ final class BlockingCharger {
         long before = waited;
         waited = platform.nanoClock().getAsLong() - start;
         meters.blockedNanos.addAndGet(waited - before);
+        meters.onBlocked.accept(waited - before);
         while (waited - recorded > LONGEST_PIECE_NANOS) {
           meters.waited(waiter.tier, LONGEST_PIECE_NANOS);
           recorded += LONGEST_PIECE_NANOS;

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /**
  * One rank's budget, pool and spill files. It outlives engine resets. Any thread may call it.
@@ -211,6 +212,11 @@ public final class Memory implements AutoCloseable {
    */
   public void onSpillFailure(Consumer<Throwable> listener) {
     spiller.onFailure(listener);
+  }
+
+  /** Sets who is told, on the waiting thread, of each piece of a wait for memory. */
+  public void onBlocked(LongConsumer listener) {
+    meters.onBlocked = listener;
   }
 
   /** Makes every wait, now and until {@link #resumeWaiters}, throw {@code cause}. */

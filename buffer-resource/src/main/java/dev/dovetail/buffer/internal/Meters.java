@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
@@ -23,6 +24,7 @@ final class Meters {
       Distribution written, Timer writing, Distribution read, Timer reading, Distribution users) {}
 
   final AtomicLong blockedNanos = new AtomicLong();
+  volatile LongConsumer onBlocked = nanos -> {};
   final AtomicLong spillNanos = new AtomicLong();
   final AtomicLong reloadNanos = new AtomicLong();
   final AtomicLong spilledBytes = new AtomicLong();

@@ -84,8 +84,7 @@ public final class ChromeTrace {
     Map<String, List<Row>> rows = new HashMap<>();
     for (TraceEvent event :
         rank.events().stream().sorted(Comparator.comparingLong(TraceEvent::start)).toList()) {
-      boolean operation =
-          !event.category().equals(TraceEvent.GC) && !event.category().equals(TraceEvent.SPILL);
+      boolean operation = event.isOperation();
       long start = run.commonTime(rank, event.start()) - origin;
       long end = start + event.nanos();
       Row row = freeRow(rows, operation ? "operations" : event.category(), process, start);

@@ -6,6 +6,7 @@ import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.flight.FlightComparison;
 import dev.dovetail.profile.internal.format.AtomicFile;
+import dev.dovetail.profile.internal.replay.Replay;
 import dev.dovetail.profile.internal.text.RunText;
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.internal.trace.RunData;
@@ -21,6 +22,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A run as one page, which has no script and loads nothing. Any thread may call it. */
 public final class RunPage {
@@ -38,9 +40,18 @@ public final class RunPage {
   public static String html(RunReport run, String title) {
     RunData data = ReportData.of(run);
     Html html = new Html(title).element("p", RunText.summary(data), "class", "note");
-    verdict(html, run, data);
+    Replay replay = ReportData.replay(run, data);
+    verdict(html, run, data, replay);
     if (run.ranks().isEmpty()) {
       return html.finish();
+    }
+    if (replay != null) {
+      html.section(
+          "repairs",
+          "Where the time went",
+          "On the critical path, which decided the run's length. Times after repairs are predictions.");
+      RepairChart.draw(html, run, replay.path());
+      html.close();
     }
     Set<Integer> blamed =
         run.findings().stream()
@@ -51,7 +62,7 @@ public final class RunPage {
     TimeAxis axis = new TimeAxis(data);
     if (!axis.lanes().isEmpty()) {
       html.open("section", "id", "timeline").element("h2", "Timeline");
-      TimelineChart.draw(html, axis, blamed);
+      TimelineChart.draw(html, axis, blamed, replay == null ? List.of() : replay.path().pieces());
       noteUndrawnRanks(html, run, axis);
       html.close().open("section", "id", "memory").element("h2", "Memory in use");
       MemoryChart.draw(html, axis);
@@ -81,12 +92,15 @@ public final class RunPage {
     return html.element("pre", run.flightReport()).finish();
   }
 
-  private static void verdict(Html html, RunReport run, RunData data) {
+  /** Only a run whose time is accounted for is shown as healthy. */
+  private static void verdict(Html html, RunReport run, RunData data, @Nullable Replay replay) {
     List<Finding> findings = run.findings();
     boolean failed = run.error().isPresent();
-    String style = failed ? " failed" : findings.isEmpty() ? "" : " slow";
-    html.open("section", "id", "verdict", "class", "verdict" + style);
-    if (failed || findings.isEmpty()) {
+    boolean slow = !findings.isEmpty() || (replay != null && replay.isImbalanced());
+    String style = failed ? "failed" : slow ? "slow" : replay == null ? "unknown" : "healthy";
+    html.open("section", "id", "verdict", "class", "verdict " + style);
+    boolean ownHeadline = findings.isEmpty() || !run.headline().equals(findings.get(0).text());
+    if (ownHeadline) {
       html.element("p", headline(run), "class", "headline");
     }
     if (failed) {
@@ -94,9 +108,6 @@ public final class RunPage {
       if (!divergence.isEmpty()) {
         html.element("pre", String.join("\n", divergence));
       }
-    } else if (!run.missingRanks().isEmpty() && !findings.isEmpty()) {
-      html.element(
-          "p", "There is no report of " + Wording.ranks(run.missingRanks()) + ".", "class", "note");
     }
     for (int i = 0; i < findings.size(); i++) {
       if (i == MOST_OPEN_FINDINGS) {
@@ -104,7 +115,8 @@ public final class RunPage {
             .element("summary", Wording.count(findings.size() - i, "lesser finding"));
       }
       Finding finding = findings.get(i);
-      html.open("div", "class", "finding").open("p", "class", i == 0 && !failed ? "headline" : "");
+      html.open("div", "class", "finding")
+          .open("p", "class", i == 0 && !ownHeadline ? "headline" : "");
       html.element("span", finding.kind().label(), "class", "kind");
       html.text(" " + sentence(finding.text())).close().element("p", finding.evidence());
       html.open("p").element("strong", "Try: ").text(finding.advice()).close().close();

@@ -3,6 +3,7 @@ package dev.dovetail.profile.page;
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.internal.trace.Activity;
 import dev.dovetail.profile.internal.trace.Activity.Track;
+import dev.dovetail.profile.internal.trace.CallTrace;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.RunData;
 import java.util.ArrayList;
@@ -35,6 +36,10 @@ final class TimeAxis {
     from = lanes.stream().mapToLong(Lane::origin).min().orElse(0);
     long to = from + 1;
     for (Lane lane : lanes) {
+      CallTrace trace = lane.report().trace();
+      if (trace != null && trace.steps().size() > 0) {
+        to = Math.max(to, run.commonTime(lane.report(), trace.lastAt()));
+      }
       for (int slice = 0; slice < Activity.SLICES; slice++) {
         for (Track track : List.of(Track.INSERTING, Track.WAITING, Track.SPILL)) {
           if (lane.activity().get(track, slice) > 0) {

@@ -6,6 +6,7 @@ import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.internal.trace.Activity;
 import dev.dovetail.profile.internal.trace.Activity.Track;
 import dev.dovetail.profile.page.TimeAxis.Lane;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -14,21 +15,25 @@ import java.util.Set;
 final class TimelineChart {
   /** Bottom first. A pause or a spill happens during something else, and is drawn over it. */
   private static final List<Track> TRACKS =
-      List.of(Track.INSERTING, Track.WAITING, Track.SPILL, Track.GC);
+      List.of(Track.INSERTING, Track.WAITING, Track.SPILL, Track.GC, Track.PAUSED);
 
   private TimelineChart() {}
 
-  static void draw(Html html, TimeAxis axis, Set<Integer> blamed) {
+  static void draw(Html html, TimeAxis axis, Set<Integer> blamed, List<Piece> path) {
     html.open("p", "class", "note");
     key(html, "outside", "outside operations");
     key(html, "inserting", "inserting");
     key(html, "waiting", "waiting for other ranks");
     key(html, "spill", "spilling");
     key(html, "gc", "GC pause");
+    key(html, "paused", "stopped or throttled");
+    if (!path.isEmpty()) {
+      key(html, "critical", "critical path");
+    }
     html.close();
     int count = axis.lanes().size();
     int pitch = count <= 8 ? 30 : count <= 24 ? 18 : 12;
-    int height = pitch - (count <= 24 ? 4 : 2);
+    int height = pitch - (count <= 8 ? 6 : count <= 24 ? 4 : 3);
     html.svg(TimeAxis.WIDTH, count * pitch + 22, "What each rank did over time");
     int top = 0;
     for (Lane lane : axis.lanes()) {
@@ -54,11 +59,32 @@ final class TimelineChart {
               "path", "", "class", name(track), "d", shape, "shape-rendering", "crispEdges");
         }
       }
+      String critical = underline(axis, path, rank, top + height, pitch - height - 1);
+      if (!critical.isEmpty()) {
+        html.element("path", "", "class", "critical", "d", critical);
+      }
       html.close();
       top += pitch;
     }
     axis.draw(html, top - 2);
     html.close();
+  }
+
+  /** Returns boxes under a rank's pieces of the path; pieces that touch become one. */
+  private static String underline(TimeAxis axis, List<Piece> path, int rank, int top, int height) {
+    BitSet covered = new BitSet();
+    for (Piece piece : path) {
+      if (piece.rank() == rank && piece.start() < piece.end()) {
+        covered.set((int) Math.round(axis.x(piece.start())), (int) Math.round(axis.x(piece.end())));
+      }
+    }
+    StringBuilder boxes = new StringBuilder();
+    for (int left = covered.nextSetBit(0); left >= 0; ) {
+      int right = covered.nextClearBit(left);
+      boxes.append(box(left, right, top, top + height));
+      left = covered.nextSetBit(right);
+    }
+    return boxes.toString();
   }
 
   /** Returns a track's boxes; neighbours of one height become one box. */
@@ -125,7 +151,7 @@ final class TimelineChart {
     return track.name().toLowerCase(Locale.ROOT);
   }
 
-  private static void key(Html html, String style, String meaning) {
+  static void key(Html html, String style, String meaning) {
     html.element("span", "", "class", "key " + style).text(meaning);
   }
 }

@@ -115,10 +115,44 @@ class BrowserTest {
   void theVerdictComesFirstAndAHostileNameShowsAsText() throws IOException {
     open(MadeUpRun.of(3, 5, HOSTILE));
 
-    assertThat(text("section")).contains("straggler", "Rank 1 caused 100% of the waiting (1 s)");
+    assertThat(text("section")).contains("straggler", "Rank 1 was slow in its own code");
     assertThat(text("#operations .name")).isEqualTo(HOSTILE);
     assertThat(browser.getTitle()).isEqualTo(HOSTILE);
     assertThat(text("#statistics")).contains("rows 6 3 3 1 (0) 2 (1) 3 (2)");
+  }
+
+  @Test
+  void theTimeNowStandsBesideTheTimeAfterTheRepairAndThePathIsUnderTheSlowRank()
+      throws IOException {
+    open(MadeUpRun.of(3, 5, "orders"));
+    assertThat(all("#repairs text"))
+        .extracting(WebElement::getText)
+        .containsExactly("now", "1.95 s", "without rank 1: own-code", "950 ms");
+    assertThat(
+            all("#timeline .lane")
+                .get(1)
+                .findElement(By.className("critical"))
+                .getRect()
+                .getWidth())
+        .isGreaterThan(TimeAxis.PLOT * 3 / 4);
+  }
+
+  @Test
+  void aFrozenRankIsDrawnAsPausedOverItsWait() throws IOException {
+    open(MadeUpRun.withFrozenRank(3, 5));
+    List<WebElement> tracks = all("#timeline .lane:first-of-type path");
+    assertThat(tracks)
+        .extracting(track -> track.getDomAttribute("class"))
+        .containsSubsequence("waiting", "paused");
+    assertThat(all("#timeline .lane .paused")).hasSize(1);
+  }
+
+  @Test
+  void onlyARunWhoseTimeIsAccountedForIsGreen() throws IOException {
+    open(MadeUpRun.of(1, 5, "orders"));
+    assertThat(all(".verdict.healthy")).hasSize(1);
+    open(RunReport.of(MadeUpRun.of(2, 0, "orders").ranks().subList(0, 1)));
+    assertThat(all(".verdict.healthy, #repairs")).isEmpty();
   }
 
   @Test

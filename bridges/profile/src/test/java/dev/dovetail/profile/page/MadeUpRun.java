@@ -36,7 +36,15 @@ final class MadeUpRun {
   /** The same job, in which each rank also records what {@code more} does. */
   static RunReport of(int ranks, int calls, String name, ObjIntConsumer<Statistics> more) {
     return RunReport.of(
-        IntStream.range(0, ranks).mapToObj(r -> rank(r, ranks, calls, name, more)).toList());
+        IntStream.range(0, ranks).mapToObj(r -> rank(r, ranks, calls, name, more, -1)).toList());
+  }
+
+  /** The same job, in which rank 0 is stopped for 100 ms of each wait. */
+  static RunReport withFrozenRank(int ranks, int calls) {
+    return RunReport.of(
+        IntStream.range(0, ranks)
+            .mapToObj(r -> rank(r, ranks, calls, "step", (s, i) -> {}, 0))
+            .toList());
   }
 
   /** Returns the payload of one call. */
@@ -45,18 +53,19 @@ final class MadeUpRun {
   }
 
   private static RankReport rank(
-      int rank, int ranks, int calls, String name, ObjIntConsumer<Statistics> more) {
+      int rank, int ranks, int calls, String name, ObjIntConsumer<Statistics> more, int frozen) {
     Statistics statistics = Statistics.create();
     statistics.distribution("rows", Unit.COUNT).record(rank + 1);
     more.accept(statistics, rank);
     long[] used = {0};
     long zero = rank * HOUR;
+    long[] now = {zero};
     Profiler profiler =
         new Profiler(
             statistics,
             rank,
             ranks,
-            () -> zero + calls * PERIOD,
+            () -> now[0],
             () -> 0,
             () -> new MemoryUsage(1 << 20, used[0], 0, used[0], 0, 0));
     for (int peer = 0; peer < ranks; peer++) {
@@ -75,7 +84,14 @@ final class MadeUpRun {
         trace.set(peer, RECEIVED_BYTES, bytes(peer, rank));
       }
       profiler.recordCallSite(name);
-      Flight flight = profiler.opened(trace);
+      profiler.tracer().opened(call, trace.get(rank, BEGAN_AT));
+      Flight flight = profiler.opened(trace, call);
+      now[0] = trace.get(rank, FINISH_CALLED_AT);
+      profiler.tracer().finished(call, now[0]);
+      profiler.tracer().waitBegan();
+      if (rank == frozen) {
+        profiler.stopped(false, start + 200 * MS, 100 * MS);
+      }
       for (int peer = 0; peer < ranks; peer++) {
         profiler.sent(flight, peer, bytes(rank, peer));
         used[0] = (long) peer * bytes(0, rank);
@@ -83,7 +99,9 @@ final class MadeUpRun {
       }
       profiler.partition(flight, rank, used[0]);
       trace.end(start + PERIOD, null);
+      now[0] = start + PERIOD;
       profiler.ended(flight);
+      profiler.tracer().waitEnded(call);
     }
     return profiler.report(0, 1, null);
   }

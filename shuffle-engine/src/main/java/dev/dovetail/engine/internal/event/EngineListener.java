@@ -7,8 +7,23 @@ import dev.dovetail.profile.Failure;
  * a method says otherwise. Instants are on the rank's monotonic clock.
  */
 public interface EngineListener {
-  /** On the user's thread, as it opens an operation. */
-  default void operationOpening(String name) {}
+  /** On the user's thread, as it opens an operation, which has this serial number from now on. */
+  default void operationOpening(long serial, String name, long at) {}
+
+  /** On the user's thread, as it declares that it has inserted everything. */
+  default void operationFinishing(long serial, long at) {}
+
+  /** On the user's thread, as it begins to wait for an operation's end or chunks. */
+  default void waitBegan() {}
+
+  /** On the user's thread, after any such wait; with the operation if it has ended, or else -1. */
+  default void waitEnded(long serial) {}
+
+  /** On a callback thread, before it completes an operation's stage. */
+  default void stageCompleting(long serial) {}
+
+  /** On the user's thread: a receiver has no room for its insert. */
+  default void insertRefused(long serial, int receiver) {}
 
   /** Some rank has opened a user's operation; returns where its further events go. */
   default OperationListener operationSeen(String name, OperationKind kind, int epoch) {

@@ -12,8 +12,15 @@ import org.jspecify.annotations.Nullable;
 public interface OperationListener {
   OperationListener NONE = new OperationListener() {};
 
-  /** This rank has opened it, and expects chunks from some ranks; null stands for all. */
-  default void opened(OperationKind kind, long beganAt, @Nullable BitSet sources) {}
+  /**
+   * This rank has opened it, with the ranks that it hears from and sends to; null stands for all.
+   */
+  default void opened(
+      long serial,
+      OperationKind kind,
+      long beganAt,
+      @Nullable BitSet sources,
+      @Nullable BitSet destinations) {}
 
   default void peerOpened(int peer, long beganAt) {}
 
@@ -40,6 +47,9 @@ public interface OperationListener {
   /** It has succeeded or failed; the user learns of that only after this returns. */
   default void ended(@Nullable Failure failure) {}
 
-  /** On the user's thread: its callbacks spent this long on chunks that it took out. */
-  default void consumed(long nanos) {}
+  /**
+   * On the user's thread: its callbacks spent this long on chunks that it took out, up to an
+   * instant.
+   */
+  default void consumed(long nanos, long until, boolean streaming) {}
 }

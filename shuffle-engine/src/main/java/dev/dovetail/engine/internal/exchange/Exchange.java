@@ -129,7 +129,12 @@ final class Exchange implements ChunkOrigin {
 
   void openHere(Operation<?> operation, int id) {
     local = operation;
-    events.opened(operation.shape.kind(), operation.beganAt, operation.sources);
+    events.opened(
+        operation.serial,
+        operation.shape.kind(),
+        operation.beganAt,
+        operation.sources,
+        operation.destinations);
     join(rank, id, operation.shape);
     for (Link link : links.all()) {
       if (link.isInSameEpoch()) {

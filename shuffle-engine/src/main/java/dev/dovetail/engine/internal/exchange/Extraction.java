@@ -52,7 +52,8 @@ public final class Extraction {
         owner.accept(chunk);
       } while ((chunk = inbox.pollInMemory(partition)) != null);
       if (timed != null) {
-        timed.consumed(clock.read() - began);
+        long now = clock.read();
+        timed.consumed(now - began, now, false);
       }
     }
   }
@@ -64,7 +65,16 @@ public final class Extraction {
    */
   public boolean consume(Operation<?> operation, Consumer<ReceivedChunk> owner, long timeoutNanos)
       throws InterruptedException {
-    waits.await(() -> isReady(operation), timeoutNanos);
+    if (timeoutNanos > 0 && !isReady(operation)) {
+      operation.listener.waitBegan();
+      try {
+        waits.await(() -> isReady(operation), timeoutNanos);
+      } finally {
+        operation.reportWaitEnded(false);
+      }
+    } else {
+      waits.await(() -> isReady(operation), timeoutNanos);
+    }
     boolean ended = operation.isDone();
     operation.throwIfFailed();
     Inbox inbox = operation.inbox();
@@ -79,13 +89,14 @@ public final class Extraction {
       owner.accept(loaded);
       now = clock.read();
       if (timed != null) {
-        timed.consumed(now - began);
+        timed.consumed(now - began, now, true);
       }
     }
     if (!ended || !inbox.isEmpty()) {
       return true;
     }
     requireOpen(operation, inbox);
+    operation.reportWaitEnded(true);
     return false;
   }
 

@@ -12,6 +12,7 @@ import dev.dovetail.engine.internal.event.EngineListener;
 import dev.dovetail.engine.internal.lifecycle.Lifecycle;
 import dev.dovetail.engine.internal.loop.LoopClock;
 import dev.dovetail.engine.internal.loop.Waits;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * receiver is behind, and charges the metadata.
  */
 public final class Intake {
+  private static final EngineListener NO_LISTENER = new EngineListener() {};
+
+  private final AtomicLong serials = new AtomicLong();
   private final int rank;
   private final Commands commands;
   private final Memory memory;
@@ -53,20 +57,29 @@ public final class Intake {
   /** Returns an operation that the caller may set up, and must then {@link #open}. */
   public <T extends @Nullable Object> Operation<T> create(
       ReadyEpoch epoch, String name, OperationShape shape) {
-    Operation<T> operation = new Operation<>(name, shape, epoch, clock.read(), waits, failures);
-    if (!Operation.isOwn(name)) {
-      listener.operationOpening(name);
-    }
-    return operation;
+    return new Operation<>(
+        serials.getAndIncrement(),
+        name,
+        shape,
+        epoch,
+        clock.read(),
+        waits,
+        failures,
+        Operation.isOwn(name) ? NO_LISTENER : listener);
   }
 
   public void open(Operation<?> operation) {
+    operation.listener.operationOpening(operation.serial, operation.name, operation.beganAt);
+    if (operation.finishing) {
+      operation.listener.operationFinishing(operation.serial, operation.finishedAt);
+    }
     commands.open(operation);
   }
 
   /** Declares that this rank has inserted everything. Calling it again changes nothing. */
   public void finish(Operation<?> operation) {
     if (operation.beginFinish(clock)) {
+      listener.operationFinishing(operation.serial, operation.finishedAt);
       commands.finish(operation);
     }
   }
@@ -76,6 +89,7 @@ public final class Intake {
       throws InterruptedException {
     check(operation, data);
     while (!hasRoom(owner)) {
+      listener.insertRefused(operation.serial, owner);
       long queued = backlog.of(owner);
       if (!awaitRoom(operation, owner, timeoutNanos()) && backlog.of(owner) == queued) {
         operation.reportInsertTimeout(owner);
@@ -95,6 +109,9 @@ public final class Intake {
     int extra = Budget.extra(data.size(), metadata.length);
     long left = nanos;
     boolean room = hasRoom(owner);
+    if (!room) {
+      listener.insertRefused(operation.serial, owner);
+    }
     if (!room && nanos > 0) {
       long began = clock.read();
       room = awaitRoom(operation, owner, nanos);

@@ -1,6 +1,7 @@
 package dev.dovetail.engine.internal.exchange;
 
 import dev.dovetail.engine.internal.event.BlockCause;
+import dev.dovetail.engine.internal.event.EngineListener;
 import dev.dovetail.engine.internal.inbox.Inbox;
 import dev.dovetail.engine.internal.loop.Completion;
 import dev.dovetail.engine.internal.loop.LoopClock;
@@ -31,6 +32,7 @@ public final class Operation<T extends @Nullable Object> extends Completion<T> {
 
   private static final long ABANDON_NANOS = 5_000_000_000L;
 
+  final long serial;
   final String name;
   final OperationShape shape;
   final ReadyEpoch epoch;
@@ -42,7 +44,7 @@ public final class Operation<T extends @Nullable Object> extends Completion<T> {
   /** The peers that it hears from and sends to; null stands for all. */
   @Nullable BitSet sources;
 
-  private @Nullable BitSet destinations;
+  @Nullable BitSet destinations;
 
   /** What a collective sends to every peer. */
   byte @Nullable [] contribution;
@@ -63,14 +65,23 @@ public final class Operation<T extends @Nullable Object> extends Completion<T> {
 
   private final Supervisor supervisor;
 
+  /** Hears what users' threads do with it. */
+  final EngineListener listener;
+
+  private boolean endReported;
+
   Operation(
+      long serial,
       String name,
       OperationShape shape,
       ReadyEpoch epoch,
       long beganAt,
       Waits waits,
-      Supervisor supervisor) {
+      Supervisor supervisor,
+      EngineListener listener) {
     super(waits, isOwn(name) ? BlockCause.GATHER : null);
+    this.serial = serial;
+    this.listener = listener;
     this.name = name;
     this.shape = shape;
     this.epoch = epoch;
@@ -163,6 +174,27 @@ public final class Operation<T extends @Nullable Object> extends Completion<T> {
   @Override
   public String title() {
     return shape.kind().label() + " \"" + name + "\"";
+  }
+
+  @Override
+  protected void onWaitBegan() {
+    listener.waitBegan();
+  }
+
+  @Override
+  protected void onWaitEnded() {
+    reportWaitEnded(isDone());
+  }
+
+  @Override
+  protected void onStageCompleting() {
+    listener.stageCompleting(serial);
+  }
+
+  /** Two threads that race may both report the end, which does no harm. */
+  void reportWaitEnded(boolean sawEnd) {
+    listener.waitEnded(sawEnd && !endReported ? serial : -1);
+    endReported |= sawEnd;
   }
 
   @Override

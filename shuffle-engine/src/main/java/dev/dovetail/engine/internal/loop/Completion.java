@@ -52,6 +52,13 @@ public abstract class Completion<T extends @Nullable Object> implements BooleanS
   /** Ends work for which {@link #timeoutNanos} has run out, unless its end is already near. */
   protected void expire(String explanation) throws InterruptedException {}
 
+  /** These three report the waits of work that has no {@link BlockCause}, on the waiting thread. */
+  protected void onWaitBegan() {}
+
+  protected void onWaitEnded() {}
+
+  protected void onStageCompleting() {}
+
   public final T await(Duration timeout) throws InterruptedException, TimeoutException {
     long nanos = TimeUnit.NANOSECONDS.convert(timeout);
     if (!block(nanos)) {
@@ -139,7 +146,11 @@ public abstract class Completion<T extends @Nullable Object> implements BooleanS
       threads.driver.wake();
     }
     if (stage != null) {
-      threads.callbacks.execute(() -> publish(stage));
+      threads.callbacks.execute(
+          () -> {
+            onStageCompleting();
+            publish(stage);
+          });
     }
     return true;
   }
@@ -153,7 +164,17 @@ public abstract class Completion<T extends @Nullable Object> implements BooleanS
   }
 
   private boolean block(long nanos) throws InterruptedException {
-    return blockCause == null ? waits.await(this, nanos) : waits.await(blockCause, this, nanos);
+    if (blockCause != null) {
+      return waits.await(blockCause, this, nanos);
+    }
+    if (!done) {
+      onWaitBegan();
+    }
+    try {
+      return waits.await(this, nanos);
+    } finally {
+      onWaitEnded();
+    }
   }
 
   @SuppressWarnings("NullAway") // null is the value only of work without a result

@@ -1,17 +1,17 @@
 package dev.dovetail.engine.internal.telemetry;
 
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.BEGAN_AT;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.FINISH_ARRIVED_AT;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.FINISH_CALLED_AT;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.NEVER;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.NOT_A_SOURCE;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.BEGAN_AT;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.FINISH_ARRIVED_AT;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.FINISH_CALLED_AT;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.NEVER;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.NOT_A_SOURCE;
 
 import dev.dovetail.engine.internal.event.OperationKind;
 import dev.dovetail.engine.internal.event.OperationListener;
 import dev.dovetail.engine.internal.event.WaitCause;
 import dev.dovetail.engine.internal.telemetry.profiler.Flight;
-import dev.dovetail.engine.internal.telemetry.profiler.OperationTrace;
 import dev.dovetail.engine.internal.telemetry.profiler.Profiler;
+import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.Failure;
 import java.util.BitSet;
 import java.util.Objects;
@@ -29,6 +29,7 @@ final class OperationRecorder implements OperationListener {
   private final LongSupplier clock;
   private OperationMeters.OfKind ofKind;
   private @Nullable Flight flight;
+  private long serial;
 
   /** How long after its finish this rank's waits for peers have been recorded. */
   private long recordedNanos;
@@ -52,15 +53,22 @@ final class OperationRecorder implements OperationListener {
   }
 
   @Override
-  public void opened(OperationKind kind, long beganAt, @Nullable BitSet sources) {
+  public void opened(
+      long number,
+      OperationKind kind,
+      long beganAt,
+      @Nullable BitSet sources,
+      @Nullable BitSet destinations) {
+    serial = number;
     if (kind != trace.kind()) {
       ofKind = meters.of(kind); // the failure counts under what this rank took it for
     }
     trace.set(rank, BEGAN_AT, beganAt);
-    for (int peer = 0; sources != null && peer < ranks; peer++) {
+    for (int peer = 0; sources != null && destinations != null && peer < ranks; peer++) {
+      trace.set(peer, OperationTrace.NOT_A_DESTINATION, destinations.get(peer) ? 0 : 1);
       trace.set(peer, NOT_A_SOURCE, sources.get(peer) ? 0 : 1);
     }
-    flight = profiler.opened(trace);
+    flight = profiler.opened(trace, serial);
   }
 
   @Override
@@ -142,7 +150,11 @@ final class OperationRecorder implements OperationListener {
   }
 
   @Override
-  public void consumed(long nanos) {
+  public void consumed(long nanos, long until, boolean streaming) {
+    if (streaming && !trace.streamed) {
+      trace.streamed = true;
+    }
+    profiler.tracer().consumed(serial, nanos, until, streaming);
     profiler.consumed(nanos);
   }
 

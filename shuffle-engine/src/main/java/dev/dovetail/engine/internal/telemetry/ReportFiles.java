@@ -15,12 +15,14 @@ public final class ReportFiles {
   private final String baseName;
 
   private final Supplier<RankReport> report;
+  private final Runnable onExit;
   private @Nullable Path profileFolder;
   private @Nullable Thread exitHook;
   private int failures;
   private volatile @Nullable Path dumpFolder;
 
-  public ReportFiles(int rank, Supplier<RankReport> report) {
+  public ReportFiles(int rank, Supplier<RankReport> report, Runnable onExit) {
+    this.onExit = onExit;
     this.baseName =
         "rank-" + rank + "-" + System.currentTimeMillis() + "-" + System.nanoTime() % 1_000_000;
     this.report = report;
@@ -35,7 +37,13 @@ public final class ReportFiles {
   public synchronized void profileTo(@Nullable Path folder) {
     profileFolder = folder;
     if (folder != null && exitHook == null) {
-      exitHook = new Thread(this::saveProfile, "dovetail-profile-dump");
+      exitHook =
+          new Thread(
+              () -> {
+                onExit.run();
+                saveProfile();
+              },
+              "dovetail-profile-dump");
       try {
         Runtime.getRuntime().addShutdownHook(exitHook);
       } catch (IllegalStateException exiting) {

@@ -5,8 +5,9 @@ import dev.dovetail.engine.internal.event.EngineListener;
 import dev.dovetail.engine.internal.event.OperationKind;
 import dev.dovetail.engine.internal.event.OperationListener;
 import dev.dovetail.engine.internal.event.WaitCause;
-import dev.dovetail.engine.internal.telemetry.profiler.OperationTrace;
 import dev.dovetail.engine.internal.telemetry.profiler.Profiler;
+import dev.dovetail.engine.internal.telemetry.trace.CallTracer;
+import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.stats.Counter;
 import dev.dovetail.stats.Labels;
@@ -35,6 +36,7 @@ public final class Telemetry implements EngineListener {
   private final LongSupplier memoryWaitNanos;
   private final Executor helper;
   private final Profiler profiler;
+  private final CallTracer tracer;
   private final LifecycleLog log;
   private final ReportFiles files;
   private final LoopMeters loop;
@@ -70,6 +72,7 @@ public final class Telemetry implements EngineListener {
     this.memoryWaitNanos = memoryWaitNanos;
     this.helper = helper;
     this.profiler = profiler;
+    this.tracer = profiler.tracer();
     this.log = log;
     this.files = files;
     this.loop = new LoopMeters(statistics, ranks, clock);
@@ -119,8 +122,34 @@ public final class Telemetry implements EngineListener {
   }
 
   @Override
-  public void operationOpening(String name) {
+  public void operationOpening(long serial, String name, long at) {
     profiler.recordCallSite(name);
+    tracer.opened(serial, at);
+  }
+
+  @Override
+  public void operationFinishing(long serial, long at) {
+    tracer.finished(serial, at);
+  }
+
+  @Override
+  public void waitBegan() {
+    tracer.waitBegan();
+  }
+
+  @Override
+  public void waitEnded(long serial) {
+    tracer.waitEnded(serial);
+  }
+
+  @Override
+  public void stageCompleting(long serial) {
+    tracer.resumed(serial);
+  }
+
+  @Override
+  public void insertRefused(long serial, int receiver) {
+    tracer.insertRefused(serial, receiver);
   }
 
   @Override
@@ -159,6 +188,12 @@ public final class Telemetry implements EngineListener {
   @Override
   public void threadBlocked(BlockCause cause, long nanos) {
     Objects.requireNonNull(blocked.get(cause)).accept(nanos);
+    switch (cause) {
+      case BACKPRESSURE -> tracer.blocked(nanos);
+      case DISK -> tracer.stalled(nanos);
+      case MESSAGE, GATHER -> tracer.waitedUntraced(nanos);
+      default -> {}
+    }
   }
 
   @Override

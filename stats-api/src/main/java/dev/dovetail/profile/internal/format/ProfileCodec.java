@@ -6,6 +6,7 @@ import dev.dovetail.profile.internal.trace.CallTotals;
 import dev.dovetail.profile.internal.trace.OperationAggregate;
 import dev.dovetail.profile.internal.trace.ProfileData;
 import dev.dovetail.profile.internal.trace.WindowData;
+import java.util.EnumSet;
 import java.util.List;
 
 /** The part of a rank's saved report that holds its {@link ProfileData}. */
@@ -16,25 +17,25 @@ final class ProfileCodec {
 
   private ProfileCodec() {}
 
-  static void write(VarintWriter out, ProfileData profile) {
+  static void write(VarintWriter out, ProfileData profile, int version) {
     out.flag(profile.enabled()).numbers(profile.sentBytes());
     writeWindow(out, profile.window());
     out.list(profile.earlier(), window -> writeWindow(out, window));
     Activity activity = profile.activity();
     out.flag(activity != null);
     if (activity != null) {
-      writeActivity(out, activity);
+      writeActivity(out, activity, tracks(version));
     }
     out.numbers(profile.clockOffsets()).numbers(profile.clockErrors());
   }
 
-  static ProfileData read(VarintReader in, int ranks) {
+  static ProfileData read(VarintReader in, int ranks, int version) {
     return new ProfileData(
         in.flag(),
         in.numbers(ranks),
         readWindow(in, ranks),
         in.list(() -> readWindow(in, ranks)),
-        in.flag() ? readActivity(in) : null,
+        in.flag() ? readActivity(in, tracks(version)) : null,
         in.numbers(ranks),
         in.numbers(ranks));
   }
@@ -71,9 +72,12 @@ final class ProfileCodec {
         in.number());
   }
 
-  private static void writeActivity(VarintWriter out, Activity activity) {
+  private static List<Track> tracks(int version) {
+    return List.copyOf(EnumSet.range(Track.INSERTING, version == 1 ? Track.MEMORY : Track.PAUSED));
+  }
+
+  private static void writeActivity(VarintWriter out, Activity activity, List<Track> tracks) {
     out.number(activity.origin()).number(Long.numberOfTrailingZeros(activity.sliceNanos()));
-    Track[] tracks = Track.values();
     for (int slice = 0; slice < Activity.SLICES; slice++) {
       for (Track track : tracks) {
         out.number(activity.get(track, slice));
@@ -81,10 +85,15 @@ final class ProfileCodec {
     }
   }
 
-  private static Activity readActivity(VarintReader in) {
-    return new Activity(
-        in.number(),
-        in.between(Activity.FIRST_SHIFT, Activity.LAST_SHIFT),
-        in.numbers(Activity.SLICES * Activity.TRACKS));
+  private static Activity readActivity(VarintReader in, List<Track> tracks) {
+    long origin = in.number();
+    int shift = in.between(Activity.FIRST_SHIFT, Activity.LAST_SHIFT);
+    long[] values = new long[Activity.SLICES * Activity.TRACKS];
+    for (int slice = 0; slice < Activity.SLICES; slice++) {
+      for (int track = 0; track < tracks.size(); track++) {
+        values[slice * Activity.TRACKS + track] = in.number();
+      }
+    }
+    return new Activity(origin, shift, values);
   }
 }

@@ -1,6 +1,7 @@
 package dev.dovetail.profile.internal.format;
 
 import dev.dovetail.buffer.MemoryUsage;
+import dev.dovetail.profile.internal.trace.CallTrace;
 import dev.dovetail.profile.internal.trace.FailureData;
 import dev.dovetail.profile.internal.trace.FlightData;
 import dev.dovetail.profile.internal.trace.RankData;
@@ -17,10 +18,13 @@ import java.util.zip.CRC32C;
  * 0        4         8             12             12 + length
  * | "DVTR" | version | body length | body ...     | CRC32C of all before |
  * </pre>
+ *
+ * Version 2 adds a track of pauses to the activity, and the trace of calls to the end of the body.
+ * A report without a trace is saved as version 1.
  */
 public final class RankCodec {
   private static final int MAGIC = 0x44565452;
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final int HEADER = 12;
   private static final int MAX_RANKS = 1 << 20;
 
@@ -46,6 +50,8 @@ public final class RankCodec {
   }
 
   public static byte[] encode(RankData data) {
+    CallTrace trace = data.trace();
+    int version = trace == null ? 1 : VERSION;
     VarintWriter out = new VarintWriter();
     out.number(data.ranks()).number(data.rank());
     out.number(data.resets()).number(data.statisticsInstances());
@@ -59,18 +65,23 @@ public final class RankCodec {
       out.text(FAILURE_KINDS.get(failure.kind())).number(failure.rank()).text(failure.text());
     }
     out.real(data.seconds()).number(data.rowsIn()).number(data.rowsOut());
-    ProfileCodec.write(out, data.profile());
+    ProfileCodec.write(out, data.profile(), version);
     out.list(data.flights(), flight -> writeFlight(out, flight));
     writeEvents(out, data.events());
-    byte[] body = out.number(data.droppedEvents()).toBytes();
+    out.number(data.droppedEvents());
+    if (trace != null) {
+      TraceCodec.write(out, trace);
+    }
+    byte[] body = out.toBytes();
 
     ByteBuffer whole = ByteBuffer.allocate(HEADER + body.length + Integer.BYTES);
-    whole.putInt(MAGIC).putInt(VERSION).putInt(body.length).put(body);
+    whole.putInt(MAGIC).putInt(version).putInt(body.length).put(body);
     return whole.putInt(checksum(whole.array())).array();
   }
 
   public static RankData decode(byte[] bytes) {
     VarintReader in = new VarintReader(body(bytes));
+    int version = ByteBuffer.wrap(bytes).getInt(4);
     int ranks = in.between(1, MAX_RANKS);
     RankData data =
         new RankData(
@@ -86,10 +97,11 @@ public final class RankCodec {
             in.real(),
             in.number(),
             in.number(),
-            ProfileCodec.read(in, ranks),
+            ProfileCodec.read(in, ranks, version),
             in.list(() -> readFlight(in)),
             readEvents(in),
-            in.number());
+            in.number(),
+            version > 1 ? TraceCodec.read(in, ranks) : null);
     in.end();
     return data;
   }
@@ -99,9 +111,9 @@ public final class RankCodec {
       throw new IllegalArgumentException("not a rank report: it does not start with DVTR");
     }
     ByteBuffer whole = ByteBuffer.wrap(bytes);
-    if (bytes.length >= HEADER && whole.getInt(4) != VERSION) {
+    if (bytes.length >= HEADER && (whole.getInt(4) < 1 || whole.getInt(4) > VERSION)) {
       throw new IllegalArgumentException(
-          "the rank report has version %s, and this Dovetail reads version %s"
+          "the rank report has version %s, and this Dovetail reads versions 1 to %s"
               .formatted(whole.getInt(4), VERSION));
     }
     int length = bytes.length - HEADER - Integer.BYTES;

@@ -15,7 +15,9 @@ public final class Activity {
     SPILL,
     GC,
     /** One more than the most bytes seen in use; zero when the slice has no sample. */
-    MEMORY
+    MEMORY,
+    /** The process stood still, and not for a collection. Format 1 lacks it. */
+    PAUSED
   }
 
   public static final int SLICES = 256;

@@ -5,7 +5,11 @@ import dev.dovetail.stats.Snapshot;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** All that a rank's report holds. Immutable. */
+/**
+ * All that a rank's report holds. Immutable.
+ *
+ * @param trace null if the profile was off, or the report was saved in format 1
+ */
 public record RankData(
     int rank,
     int ranks,
@@ -21,7 +25,8 @@ public record RankData(
     ProfileData profile,
     List<FlightData> flights,
     List<TraceEvent> events,
-    long droppedEvents) {
+    long droppedEvents,
+    @Nullable CallTrace trace) {
 
   public RankData {
     flights = List.copyOf(flights);
@@ -45,6 +50,7 @@ public record RankData(
         profile,
         flights,
         events,
-        droppedEvents);
+        droppedEvents,
+        trace);
   }
 }

@@ -3,7 +3,7 @@ package dev.dovetail.profile.internal.trace;
 /**
  * One span of a rank's trace.
  *
- * @param category an operation's kind, {@link #GC} or {@link #SPILL}
+ * @param category an operation's kind, {@link #GC}, {@link #SPILL} or {@link #PAUSED}
  * @param start an instant on the rank's own clock
  * @param waitingNanos the last part of the span, after the finish call
  * @param lastPeer the peer whose data came last, or -1
@@ -19,4 +19,9 @@ public record TraceEvent(
     boolean failed) {
   public static final String GC = "gc";
   public static final String SPILL = "spill";
+  public static final String PAUSED = "paused";
+
+  public boolean isOperation() {
+    return !category.equals(GC) && !category.equals(SPILL) && !category.equals(PAUSED);
+  }
 }

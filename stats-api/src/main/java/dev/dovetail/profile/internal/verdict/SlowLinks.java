@@ -27,7 +27,7 @@ final class SlowLinks {
     this.calls = totals.most(Own.CALLS);
     this.least =
         Math.max(
-            Math.max(Verdict.LEAST_NANOS, Verdict.INFERRED_SHARE * elapsed),
+            Math.max(TotalsVerdict.LEAST_NANOS, TotalsVerdict.INFERRED_SHARE * elapsed),
             calls * LEAST_NANOS_A_CALL);
   }
 

@@ -21,7 +21,7 @@ import java.util.concurrent.locks.LockSupport;
  * direction. The engine is not told.
  */
 final class SlowLink implements Rendezvous, AutoCloseable {
-  private static final long NANOS_A_BYTE = 60;
+
   private static final int PORT_FIELD = 2;
 
   private final Rendezvous real;
@@ -30,6 +30,7 @@ final class SlowLink implements Rendezvous, AutoCloseable {
   private final ServerSocket proxy;
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
   private volatile int peersPort;
+  private volatile double nanosPerByte;
 
   SlowLink(Rendezvous real, int peer, boolean towardsPeer) throws IOException {
     this.real = real;
@@ -37,6 +38,10 @@ final class SlowLink implements Rendezvous, AutoCloseable {
     this.towardsPeer = towardsPeer;
     this.proxy = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
     start(this::accept);
+  }
+
+  void throttle(double value) {
+    nanosPerByte = value;
   }
 
   @Override
@@ -79,13 +84,13 @@ final class SlowLink implements Rendezvous, AutoCloseable {
     }
   }
 
-  private static void relay(Socket from, Socket to, boolean throttled) throws IOException {
+  private void relay(Socket from, Socket to, boolean throttled) throws IOException {
     to.setTcpNoDelay(true);
     InputStream in = from.getInputStream();
     OutputStream out = to.getOutputStream();
     byte[] bytes = new byte[32 << 10];
     for (int count = in.read(bytes); count >= 0; count = in.read(bytes)) {
-      long due = System.nanoTime() + (throttled ? count * NANOS_A_BYTE : 0);
+      long due = System.nanoTime() + (throttled ? (long) (count * nanosPerByte) : 0);
       for (long left = due - System.nanoTime(); left > 0; left = due - System.nanoTime()) {
         LockSupport.parkNanos(left);
       }

@@ -1,90 +1,56 @@
 package dev.dovetail.benchmarks.verdict;
 
-import dev.dovetail.benchmarks.verdict.Trial.Cause;
-import dev.dovetail.profile.Finding;
-import dev.dovetail.profile.RunReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.stream.LongStream;
 
-/** Prints how often the verdict is right, and exits with 1 if it is less than 19 times in 20. */
+/**
+ * Runs jobs with planted causes, again with each cause removed, and compares that with the verdict.
+ */
 public final class VerdictMain {
+  private static final int WARM_UP_JOBS = 2;
+
   private VerdictMain() {}
 
-  /** Takes the runs of each cause (default 20), and a folder for the reports, which are kept. */
+  /**
+   * Takes the first seed (default 0), how many jobs (100), and a folder for the reports, in which
+   * those that exist are not made again.
+   */
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    int runs = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 20;
-    Path parent = Path.of(arguments.length > 1 ? arguments[1] : "target");
-    Path folder = Files.createTempDirectory(Files.createDirectories(parent), "verdict-");
+    long first = arguments.length > 0 ? Long.parseLong(arguments[0]) : 0;
+    int count = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 100;
+    Path folder =
+        arguments.length > 2
+            ? Files.createDirectories(Path.of(arguments[2]))
+            : Files.createTempDirectory(Files.createDirectories(Path.of("target")), "verdict-");
     System.err.println("reports go to " + folder);
-    runRanks(runs, folder);
-    System.out.println("| Planted | Right | With a further finding | Median cost of the first |");
-    System.out.println("|---|---|---|---|");
-    boolean passed = true;
-    for (Cause cause : Cause.values()) {
-      passed &= 20 * judge(cause, runs, folder) >= 19 * runs;
-    }
-    System.exit(passed ? 0 : 1);
-  }
-
-  private static int judge(Cause cause, int runs, Path folder) throws IOException {
-    int right = 0;
-    int further = 0;
-    List<Double> shares = new ArrayList<>();
-    for (Trial trial : Trial.schedule(runs)) {
-      if (trial.cause() == cause) {
-        RunReport run = RunReport.read(VerdictRank.reports(folder, trial));
-        List<Finding> findings = run.findings();
-        further += findings.size() > 1 ? 1 : 0;
-        shares.add(findings.isEmpty() ? 0 : findings.get(0).seconds() / run.seconds());
-        if (trial.judgedRightly(findings)) {
-          right++;
-        } else {
-          System.err.println("misjudged " + trial + "\n" + run.verdict());
+    List<PlannedJob> jobs =
+        LongStream.range(first, first + count).mapToObj(PlannedJob::draw).toList();
+    List<PlannedJob> missing =
+        jobs.stream().filter(job -> !Files.exists(job.reports(folder, 0))).toList();
+    if (!missing.isEmpty()) {
+      try (RankPool pool = new RankPool(folder)) {
+        for (PlannedJob job :
+            LongStream.iterate(-1, seed -> seed - 1)
+                .mapToObj(PlannedJob::draw)
+                .filter(job -> job.ranks() == PlannedJob.MAX_RANKS)
+                .limit(WARM_UP_JOBS)
+                .toList()) {
+          pool.run(job, job.all());
+        }
+        for (PlannedJob job : missing) {
+          for (int mask = job.all(); mask >= 0; mask--) {
+            pool.run(job, mask);
+          }
         }
       }
     }
-    shares.sort(null);
-    System.out.printf(
-        Locale.ROOT,
-        "| %s | %d of %d | %d | %.0f%% of the run |%n",
-        cause.label(),
-        right,
-        runs,
-        further,
-        100 * shares.get(runs / 2));
-    return right;
-  }
-
-  private static void runRanks(int runs, Path folder) throws IOException, InterruptedException {
-    List<Process> ranks = new ArrayList<>();
-    try {
-      for (int rank = 0; rank < Trial.RANKS; rank++) {
-        ranks.add(
-            new ProcessBuilder(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                    "-XX:+UseSerialGC",
-                    "-Xmx256m",
-                    "-Xmn32m",
-                    "-cp",
-                    System.getProperty("java.class.path"),
-                    VerdictRank.class.getName(),
-                    Integer.toString(rank),
-                    Integer.toString(runs),
-                    folder.toString())
-                .inheritIO()
-                .start());
-      }
-      for (Process rank : ranks) {
-        if (rank.waitFor() != 0) {
-          throw new IOException("a rank ended with status " + rank.exitValue());
-        }
-      }
-    } finally {
-      ranks.forEach(Process::destroyForcibly);
+    Score score = new Score();
+    for (PlannedJob job : jobs) {
+      score.add(job, folder);
     }
+    score.print();
   }
 }

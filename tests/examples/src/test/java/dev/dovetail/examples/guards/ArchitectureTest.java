@@ -124,8 +124,10 @@ class ArchitectureTest {
     "exchange, event loop channel channel.frame channel.credit channel.link inbox lifecycle",
     "collective, loop channel inbox exchange",
     "worker, event loop channel channel.frame channel.link lifecycle exchange",
-    "telemetry.profiler, event",
-    "telemetry, event channel.frame telemetry.profiler",
+    "telemetry.trace, event",
+    "telemetry.host, telemetry.trace",
+    "telemetry.profiler, event telemetry.trace telemetry.host",
+    "telemetry, event channel.frame telemetry.trace telemetry.profiler",
   })
   void aPartOfTheEngineUsesOnlyThePartsBelowIt(String part, String uses) {
     String[] allowed =

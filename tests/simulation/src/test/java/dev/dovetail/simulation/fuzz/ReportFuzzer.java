@@ -68,7 +68,8 @@ public final class ReportFuzzer {
             data.profile(),
             data.flights(),
             data.events(),
-            data.droppedEvents()));
+            data.droppedEvents(),
+            data.trace()));
   }
 
   private static byte[] repaired(byte[] input) {

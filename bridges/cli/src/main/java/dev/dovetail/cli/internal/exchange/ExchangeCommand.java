@@ -71,9 +71,9 @@ public final class ExchangeCommand implements Callable<Integer>, Job {
   @Option(
       names = "--delay",
       paramLabel = "RANK=D",
-      converter = Delay.Converter.class,
+      converter = RankDelay.Converter.class,
       description = "That rank sleeps before each measured call. May be repeated.")
-  private List<Delay> delays = new ArrayList<>();
+  private List<RankDelay> delays = new ArrayList<>();
 
   @Option(names = "--no-verify", description = "Neither fill nor check the payloads.")
   private boolean noVerify;
@@ -106,7 +106,7 @@ public final class ExchangeCommand implements Callable<Integer>, Job {
     if (chunk < 1 || chunk > LARGEST_CHUNK) {
       throw new BadInput("--chunk must be from 1 B to " + Sizes.format(LARGEST_CHUNK));
     }
-    for (Delay delay : delays) {
+    for (RankDelay delay : delays) {
       if (delay.rank() >= ranks) {
         throw new BadInput(
             "--delay names rank %d, but the ranks are 0 to %d".formatted(delay.rank(), ranks - 1));

@@ -7,12 +7,13 @@ import dev.dovetail.profile.internal.trace.OperationAggregate;
 import dev.dovetail.profile.internal.trace.WindowData;
 import dev.dovetail.profile.internal.verdict.Cause;
 import dev.dovetail.profile.internal.verdict.FindingData;
-import dev.dovetail.profile.internal.verdict.Verdict;
+import dev.dovetail.profile.internal.verdict.TotalsVerdict;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.internal.Catalogue;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The verdict as a counter. Every few seconds a rank judges what it alone has seen, and counts only
@@ -39,23 +40,22 @@ final class BlameMeter {
     recent.add(call);
   }
 
-  void tick(long now) {
-    if (now - periodStart >= PERIOD_NANOS) {
-      flush(now);
+  /** Starts a new period if this one is over; returns its totals if they are worth judging. */
+  @Nullable OperationAggregate take(long now, boolean evenIfEarly) {
+    if (!evenIfEarly && now - periodStart < PERIOD_NANOS) {
+      return null;
     }
+    OperationAggregate taken =
+        suspiciousNanos(recent.totals()) >= TotalsVerdict.LEAST_NANOS ? recent.copy(ranks) : null;
+    recent.totals().clear();
+    periodStart = now;
+    return taken;
   }
 
-  void flush(long now) {
-    CallTotals totals = recent.totals();
-    long elapsed = totals.get(Own.ELAPSED);
-    if (suspiciousNanos(totals) >= Verdict.LEAST_NANOS) {
-      var window = new WindowData(0, elapsed, List.of(recent));
-      for (FindingData finding : Verdict.findings(ranks, Map.of(rank, window))) {
-        count(finding);
-      }
-    }
-    totals.clear();
-    periodStart = now;
+  /** Any thread may call it. */
+  void judge(OperationAggregate period) {
+    var window = new WindowData(0, period.totals().get(Own.ELAPSED), List.of(period));
+    TotalsVerdict.findings(ranks, Map.of(rank, window)).forEach(this::count);
   }
 
   private long suspiciousNanos(CallTotals totals) {

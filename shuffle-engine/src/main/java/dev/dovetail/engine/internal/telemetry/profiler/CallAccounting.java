@@ -1,14 +1,15 @@
 package dev.dovetail.engine.internal.telemetry.profiler;
 
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.BEGAN_AT;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.CREDIT_WAIT;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.FINISH_ARRIVED_AT;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.FINISH_CALLED_AT;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.NEVER;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.RECEIVED_BYTES;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.SENT_BYTES;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.SOCKET_WAIT;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.BEGAN_AT;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.CREDIT_WAIT;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.FINISH_ARRIVED_AT;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.FINISH_CALLED_AT;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.NEVER;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.RECEIVED_BYTES;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.SENT_BYTES;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.SOCKET_WAIT;
 
+import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.internal.trace.CallTotals;
 import dev.dovetail.profile.internal.trace.CallTotals.Own;
 import dev.dovetail.profile.internal.trace.CallTotals.Peer;

@@ -1,5 +1,6 @@
 package dev.dovetail.engine.internal.telemetry.profiler;
 
+import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.internal.trace.OperationAggregate;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -7,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** The profiler's handle of an operation that runs. It is reused once that has ended. */
 public final class Flight {
   int index;
+  long serial;
   long occurrence;
   @Nullable OperationTrace trace;
   String callSite = "";

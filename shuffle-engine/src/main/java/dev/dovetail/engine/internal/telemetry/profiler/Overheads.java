@@ -1,5 +1,6 @@
 package dev.dovetail.engine.internal.telemetry.profiler;
 
+import dev.dovetail.engine.internal.telemetry.host.PauseSource;
 import dev.dovetail.profile.internal.trace.CallTotals;
 import dev.dovetail.profile.internal.trace.CallTotals.Own;
 import java.util.concurrent.atomic.AtomicLong;

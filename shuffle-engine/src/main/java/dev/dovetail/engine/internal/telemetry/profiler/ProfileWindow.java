@@ -1,6 +1,7 @@
 package dev.dovetail.engine.internal.telemetry.profiler;
 
 import dev.dovetail.engine.internal.event.OperationKind;
+import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.internal.trace.Activity;
 import dev.dovetail.profile.internal.trace.OperationAggregate;
 import dev.dovetail.profile.internal.trace.WindowData;
@@ -71,6 +72,11 @@ final class ProfileWindow {
   void span(long began, long ended) {
     firstBegan = Math.min(firstBegan, began);
     lastEnded = Math.max(lastEnded, ended);
+  }
+
+  /** Returns the time from its first operation's start to an instant, or 0 if none has ended. */
+  long spanUntil(long instant) {
+    return lastEnded < firstBegan ? 0 : Math.max(lastEnded, instant) - firstBegan;
   }
 
   long[] sentBytes() {

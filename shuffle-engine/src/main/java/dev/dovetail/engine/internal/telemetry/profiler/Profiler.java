@@ -1,17 +1,25 @@
 package dev.dovetail.engine.internal.telemetry.profiler;
 
 import static dev.dovetail.engine.internal.telemetry.profiler.CallAccounting.orElse;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.BEGAN_AT;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.NEVER;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.BEGAN_AT;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.NEVER;
 
 import dev.dovetail.buffer.MemoryUsage;
+import dev.dovetail.engine.internal.telemetry.host.GcWatch;
+import dev.dovetail.engine.internal.telemetry.host.LinuxProbe;
+import dev.dovetail.engine.internal.telemetry.host.PauseSource;
+import dev.dovetail.engine.internal.telemetry.host.ProcessWatch;
+import dev.dovetail.engine.internal.telemetry.trace.CallTracer;
+import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.internal.format.RankCodec;
 import dev.dovetail.profile.internal.trace.Activity;
 import dev.dovetail.profile.internal.trace.CallTotals;
+import dev.dovetail.profile.internal.trace.CallTrace;
 import dev.dovetail.profile.internal.trace.FailureData;
 import dev.dovetail.profile.internal.trace.OperationAggregate;
+import dev.dovetail.profile.internal.trace.PauseRow;
 import dev.dovetail.profile.internal.trace.ProfileData;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.WindowData;
@@ -52,6 +60,8 @@ public final class Profiler implements AutoCloseable {
   private final CallAccounting accounting;
   private final Timeline timeline;
   private final BlameMeter blame;
+  private final CallTracer tracer;
+  private volatile @Nullable ProcessWatch processWatch;
   private volatile boolean enabled = true;
 
   private ProfileWindow window;
@@ -80,18 +90,36 @@ public final class Profiler implements AutoCloseable {
     this.overheads = new Overheads(spillNanosTotal, nanoClock.getAsLong());
     this.blame = new BlameMeter(statistics, rank, ranks, nanoClock.getAsLong());
     this.window = new ProfileWindow(statistics.windowNumber(), ranks);
+    this.tracer = new CallTracer(rank, nanoClock, statistics::windowNumber);
   }
 
   /** Turns the profile on or off. The flight recorder and the traffic totals stay on. */
   public void configure(boolean profile) {
     enabled = profile;
+    tracer.setEnabled(profile);
   }
 
-  /** Starts to record this JVM's pauses, and returns at once. */
-  public void watchGarbageCollection() {
-    GcWatch watch = new GcWatch(clock, this::paused);
-    watch(watch);
-    watch.start();
+  /** Starts to record this JVM's pauses and its threads' waits for a core, and returns at once. */
+  public void watchProcess(String host, int ranksInJvm) {
+    LinuxProbe probe = new LinuxProbe(host);
+    GcWatch collections = new GcWatch(clock, this::paused);
+    watch(collections);
+    tracer.setHost(probe);
+    ProcessWatch started =
+        new ProcessWatch(
+            rank,
+            ranksInJvm,
+            probe,
+            collections,
+            tracer::lastPointAt,
+            this::stopped,
+            () -> countBlame(false));
+    processWatch = started;
+    started.start();
+  }
+
+  public CallTracer tracer() {
+    return tracer;
   }
 
   /** Takes the running total of the time that threads waited for memory or for a reload. */
@@ -108,6 +136,17 @@ public final class Profiler implements AutoCloseable {
     synchronized (lock) {
       timeline.pause(enabled, window.activity(), collector, start, nanos);
     }
+    tracer.paused(PauseRow.GC, start, nanos);
+  }
+
+  /** From any thread: the process has stood still, and not for a collection. */
+  public void stopped(boolean byQuota, long start, long nanos) {
+    if (enabled) {
+      synchronized (lock) {
+        timeline.stopped(window.activity(), byQuota ? "CPU quota" : "stopped", start, nanos);
+      }
+      tracer.paused(byQuota ? PauseRow.THROTTLED : PauseRow.STOPPED, start, nanos);
+    }
   }
 
   /** Returns the statistics that it records into. */
@@ -121,9 +160,12 @@ public final class Profiler implements AutoCloseable {
   }
 
   /** This rank has opened it. Peers that came earlier are in the trace already. */
-  public Flight opened(OperationTrace trace) {
+  public Flight opened(OperationTrace trace, long serial) {
     synchronized (lock) {
-      return recordStart(trace);
+      Flight flight = recordStart(trace);
+      flight.serial = serial;
+      trace.spillNanos = -spillNanosTotal.getAsLong();
+      return flight;
     }
   }
 
@@ -156,6 +198,7 @@ public final class Profiler implements AutoCloseable {
   }
 
   public void partition(Flight flight, int partition, long payloadBytes) {
+    flight.trace().addPartition(partition, payloadBytes);
     OperationAggregate aggregate = aggregateOf(flight);
     if (aggregate != null) {
       aggregate.partition(partition, payloadBytes);
@@ -175,6 +218,8 @@ public final class Profiler implements AutoCloseable {
 
   public void ended(Flight flight) {
     OperationTrace trace = flight.trace();
+    trace.spillNanos += spillNanosTotal.getAsLong();
+    tracer.ended(trace, flight.serial, flight.occurrence, rank, ranks);
     synchronized (lock) {
       followWindow();
 
@@ -222,7 +267,6 @@ public final class Profiler implements AutoCloseable {
       idleSince = orElse(idleSince, now);
       if (enabled) {
         timeline.sample(window.activity(), now, spillNanosTotal.getAsLong(), used);
-        blame.tick(now);
       }
     }
   }
@@ -262,7 +306,9 @@ public final class Profiler implements AutoCloseable {
    */
   public RankReport report(int resets, int statisticsInstances, @Nullable Failure failure) {
     Statistics.Reader reader = statistics.withGaugeTimeout(Duration.ZERO);
+    CallTrace trace = tracer.copy();
     ProfileData profile;
+    long spanNanos;
     List<FlightRecorder.Entry> flights;
     EventRing events;
     synchronized (lock) {
@@ -284,6 +330,10 @@ public final class Profiler implements AutoCloseable {
               activity == null ? null : activity.copy(),
               clockOffsets.clone(),
               clockErrors.clone());
+      spanNanos =
+          trace == null || trace.steps().size() == 0
+              ? profile.window().spanNanos()
+              : open.spanUntil(trace.lastAt());
       flights = recorder.entries();
       events = timeline.events();
     }
@@ -297,13 +347,14 @@ public final class Profiler implements AutoCloseable {
             reader.snapshot(),
             reader.lifetime(),
             failure == null ? null : toData(failure),
-            profile.window().spanNanos() / 1e9,
+            spanNanos / 1e9,
             0,
             0,
             profile,
             FlightRecorder.describe(flights, rank, ranks, clock.getAsLong()),
             events.events(),
-            events.dropped());
+            events.dropped(),
+            trace);
     return RankReport.fromBytes(RankCodec.encode(data));
   }
 
@@ -315,9 +366,22 @@ public final class Profiler implements AutoCloseable {
   /** Stops watching the collector, and counts the blame of the last few seconds. */
   @Override
   public void close() {
+    ProcessWatch watching = processWatch;
+    if (watching != null) {
+      watching.close();
+    }
     overheads.pauses.close();
+    countBlame(true);
+  }
+
+  /** Judges the last few seconds if that is due. It may take long, so the loop must not call it. */
+  void countBlame(boolean evenIfEarly) {
+    OperationAggregate recent;
     synchronized (lock) {
-      blame.flush(clock.getAsLong());
+      recent = blame.take(clock.getAsLong(), evenIfEarly);
+    }
+    if (recent != null) {
+      blame.judge(recent);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.dovetail.engine.internal.telemetry.profiler;
 
+import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.internal.trace.Activity;
 import dev.dovetail.profile.internal.trace.Activity.Track;
 import dev.dovetail.profile.internal.trace.CallTotals;
@@ -54,6 +55,10 @@ final class Timeline {
     if (traced) {
       span(activity, Track.GC, TraceEvent.GC, collector, at, nanos);
     }
+  }
+
+  void stopped(@Nullable Activity activity, String reason, long at, long nanos) {
+    span(activity, Track.PAUSED, TraceEvent.PAUSED, reason, at, nanos);
   }
 
   /** Spilling is known only as a running total, so its place is right to within one tick. */

@@ -3,6 +3,7 @@ package dev.dovetail.engine.internal.telemetry.profiler;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dovetail.engine.internal.event.OperationKind;
+import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.FlightRecord;
 import dev.dovetail.profile.FlightRecord.State;
 import dev.dovetail.profile.RunReport;

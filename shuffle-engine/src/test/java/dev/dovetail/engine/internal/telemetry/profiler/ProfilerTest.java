@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import com.sun.management.ThreadMXBean;
 import dev.dovetail.buffer.MemoryUsage;
 import dev.dovetail.engine.internal.event.OperationKind;
+import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.OperationProfile;
 import dev.dovetail.profile.OperationProfile.Partition;
 import dev.dovetail.profile.RankReport;
@@ -189,7 +190,7 @@ class ProfilerTest {
         trace.set(peer, OperationTrace.FINISH_CALLED_AT, (call * 10L + peer) * MS);
       }
       profiler.recordCallSite("step");
-      Flight flight = profiler.opened(trace);
+      Flight flight = profiler.opened(trace, call);
       profiler.sent(flight, 2, call);
       profiler.partition(flight, 1, call);
       trace.end((call * 10L + 5) * MS, null);
@@ -207,7 +208,7 @@ class ProfilerTest {
     MemoryUsage memory = new MemoryUsage(1, 0, 0, 0, 0, 0);
     try (Profiler profiler =
         new Profiler(statistics, 0, 1, System::nanoTime, () -> 0, () -> memory)) {
-      profiler.watchGarbageCollection();
+      profiler.watchProcess("host", 1);
 
       await()
           .until(

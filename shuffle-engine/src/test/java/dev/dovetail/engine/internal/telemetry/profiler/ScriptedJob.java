@@ -1,14 +1,16 @@
 package dev.dovetail.engine.internal.telemetry.profiler;
 
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.BEGAN_AT;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.CREDIT_WAIT;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.FINISH_ARRIVED_AT;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.FINISH_CALLED_AT;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.RECEIVED_BYTES;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.SENT_BYTES;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.BEGAN_AT;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.CREDIT_WAIT;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.FINISH_ARRIVED_AT;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.FINISH_CALLED_AT;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.RECEIVED_BYTES;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.SENT_BYTES;
 
 import dev.dovetail.buffer.MemoryUsage;
 import dev.dovetail.engine.internal.event.OperationKind;
+import dev.dovetail.engine.internal.telemetry.trace.CallTracer;
+import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.stats.Statistics;
@@ -29,6 +31,11 @@ final class ScriptedJob {
   static final class Call {
     final long[] work;
     final long[] producing;
+
+    /** Own work between the finish and the wait. */
+    final long[] overlap;
+
+    final long[] stopped;
     final long[] gc;
     final long[] spill;
     final long[] backgroundSpill;
@@ -40,6 +47,8 @@ final class ScriptedJob {
     Call(int ranks) {
       work = new long[ranks];
       producing = new long[ranks];
+      overlap = new long[ranks];
+      stopped = new long[ranks];
       gc = new long[ranks];
       spill = new long[ranks];
       backgroundSpill = new long[ranks];
@@ -62,8 +71,19 @@ final class ScriptedJob {
   private final long[] gcTotal;
   private final long[] spillTotal;
   private final long[] stallTotal;
+  private boolean traced;
+  private long serial;
   int epoch;
 
+  /** Returns a job whose reports can be replayed. */
+  static ScriptedJob traced(int ranks) {
+    ScriptedJob job = new ScriptedJob(ranks);
+    job.traced = true;
+    job.profilers.forEach(profiler -> profiler.tracer().setEnabled(true));
+    return job.repeat("start", 1, call -> {});
+  }
+
+  /** Its reports have totals but no trace, as those of format 1. */
   ScriptedJob(int ranks) {
     this.ranks = ranks;
     now = new long[ranks];
@@ -81,6 +101,7 @@ final class ScriptedJob {
               () -> read(rank, now[rank]),
               () -> spillTotal[rank],
               () -> new MemoryUsage(1 << 30, 1 << 20, 0, 1 << 21, 0, 0));
+      profiler.tracer().setEnabled(false);
       profiler.watch(() -> gcTotal[rank]);
       profiler.watchStalls(() -> stallTotal[rank]);
       for (int peer = 0; peer < ranks; peer++) {
@@ -112,7 +133,8 @@ final class ScriptedJob {
     long[] began = new long[ranks];
     long[] ready = new long[ranks];
     for (int r = 0; r < ranks; r++) {
-      began[r] = now[r] + call.work[r] + call.gc[r] + call.spill[r] + call.consuming[r];
+      began[r] =
+          now[r] + call.work[r] + call.gc[r] + call.spill[r] + call.consuming[r] + call.stopped[r];
       ready[r] = began[r] + call.producing[r];
       gcTotal[r] += call.gc[r];
       spillTotal[r] += call.spill[r] + call.backgroundSpill[r];
@@ -120,8 +142,19 @@ final class ScriptedJob {
     }
     for (int r = 0; r < ranks; r++) {
       Profiler profiler = profilers.get(r);
+      CallTracer tracer = profiler.tracer();
+      if (traced && call.gc[r] > 0) {
+        profiler.paused("collector", read(r, now[r]), call.gc[r]);
+      }
+      if (call.stopped[r] > 0) {
+        profiler.stopped(false, read(r, now[r] + call.gc[r]), call.stopped[r]);
+      }
+      tracer.stalled(call.spill[r]);
+      tracer.consumed(serial - 1, call.consuming[r], read(r, began[r]), false);
       now[r] = began[r];
+      tracer.opened(serial, read(r, began[r]));
       Flight flight = open(r, name, OperationKind.SHUFFLE);
+      tracer.finished(serial, read(r, ready[r]));
       OperationTrace trace = flight.trace();
       profiler.consumed(call.consuming[r]);
       long end = ready[r];
@@ -143,11 +176,22 @@ final class ScriptedJob {
         }
       }
       profiler.partition(flight, r, owned);
-      now[r] = end;
+      now[r] = ready[r] + call.overlap[r];
+      tracer.waitBegan();
+      now[r] = Math.max(now[r], end);
       trace.end(read(r, end), null);
       profiler.ended(flight);
+      tracer.waitEnded(serial);
       profiler.tick(read(r, end));
+      profiler.countBlame(false);
     }
+    serial++;
+  }
+
+  /** Each rank works for so long after its last call. */
+  ScriptedJob work(long... nanos) {
+    Arrays.setAll(now, rank -> now[rank] + nanos[rank]);
+    return this;
   }
 
   /** Opens an operation on one rank and leaves it running. */
@@ -155,7 +199,7 @@ final class ScriptedJob {
     OperationTrace trace = new OperationTrace(name, kind, epoch, ranks);
     profilers.get(rank).recordCallSite(name);
     trace.set(rank, BEGAN_AT, read(rank, now[rank]));
-    return profilers.get(rank).opened(trace);
+    return profilers.get(rank).opened(trace, serial);
   }
 
   void clear() {

@@ -6,16 +6,16 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** How long one rank sleeps before each measured call. */
-record Delay(int rank, Duration time) {
+record RankDelay(int rank, Duration time) {
   /** Reads {@code RANK=D}. */
-  static final class Converter implements ITypeConverter<Delay> {
+  static final class Converter implements ITypeConverter<RankDelay> {
     @Override
-    public Delay convert(String text) {
+    public RankDelay convert(String text) {
       String[] parts = text.split("=", -1);
       if (parts.length != 2) {
         throw new TypeConversionException("\"" + text + "\" is not RANK=DURATION, like 2=500ms");
       }
-      return new Delay(new Units.Count().convert(parts[0]), Units.duration(parts[1]));
+      return new RankDelay(new Units.Count().convert(parts[0]), Units.duration(parts[1]));
     }
   }
 }

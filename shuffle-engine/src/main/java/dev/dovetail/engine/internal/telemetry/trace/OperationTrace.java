@@ -1,4 +1,4 @@
-package dev.dovetail.engine.internal.telemetry.profiler;
+package dev.dovetail.engine.internal.telemetry.trace;
 
 import dev.dovetail.engine.internal.event.OperationKind;
 import dev.dovetail.profile.Failure;
@@ -38,7 +38,20 @@ public final class OperationTrace {
   /** 1 if the operation expects nothing from the peer, which is then never waited for. */
   public static final int NOT_A_SOURCE = 7;
 
-  private static final int FIELDS = 8;
+  /** 1 if the operation sends nothing to the peer. */
+  public static final int NOT_A_DESTINATION = 8;
+
+  private static final int FIELDS = 9;
+
+  /** Whether a thread has consumed its chunks as they arrived. */
+  public volatile boolean streamed;
+
+  /** The rank's disk work while it was open. */
+  public long spillNanos;
+
+  int partitions;
+  int largestPartition;
+  long largestBytes;
 
   private final String name;
   private final OperationKind kind;
@@ -86,6 +99,14 @@ public final class OperationTrace {
 
   public void add(int peer, int field, long amount) {
     byPeer[peer * FIELDS + field] += amount;
+  }
+
+  public void addPartition(int partition, long bytes) {
+    partitions++;
+    if (bytes > largestBytes) {
+      largestBytes = bytes;
+      largestPartition = partition;
+    }
   }
 
   public long endedAt() {

@@ -1,4 +1,4 @@
-package dev.dovetail.engine.internal.telemetry.profiler;
+package dev.dovetail.engine.internal.telemetry.host;
 
 import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.GcInfo;
@@ -15,12 +15,13 @@ import javax.management.Notification;
 import javax.management.NotificationEmitter;
 import javax.management.NotificationListener;
 import javax.management.openmbean.CompositeData;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows the JVM's stop-the-world pauses. The JVM announces each pause some time after it, so the
  * total, which must be current when an operation ends, is polled instead. Thread-safe.
  */
-final class GcWatch implements NotificationListener, PauseSource {
+public final class GcWatch implements NotificationListener, PauseSource {
   /** A collector had completed so many collections by this instant. */
   private record Sighting(long count, long at) {}
 
@@ -31,20 +32,18 @@ final class GcWatch implements NotificationListener, PauseSource {
   private volatile long millisAtStart;
   private long clockAtJvmStart = Long.MAX_VALUE;
   private boolean closed;
+  private volatile @Nullable ConcurrentCyclePauses cycles;
+  private volatile long cycleNanosAtStart;
+  private long cycleNanos;
+  private long cycleCount;
 
-  GcWatch(LongSupplier clock, Listener listener) {
+  public GcWatch(LongSupplier clock, Listener listener) {
     this.clock = clock;
     this.listener = listener;
   }
 
-  /** Subscribes on a thread of its own, because loading the management classes is slow. */
-  void start() {
-    Thread thread = new Thread(this::subscribe, "dovetail-gc-watch");
-    thread.setDaemon(true);
-    thread.start();
-  }
-
-  private void subscribe() {
+  /** Loads the management classes, which is slow; returns whether this JVM has them. */
+  boolean subscribe() {
     try {
       List<GarbageCollectorMXBean> pausing = new ArrayList<>();
       for (GarbageCollectorMXBean bean : ManagementFactory.getGarbageCollectorMXBeans()) {
@@ -53,10 +52,41 @@ final class GcWatch implements NotificationListener, PauseSource {
           pausing.add(bean);
         }
       }
+      List<String> names = pausing.stream().map(GarbageCollectorMXBean::getName).toList();
+      if (names.contains("G1 Young Generation") && !names.contains(ConcurrentCyclePauses.NAME)) {
+        watchConcurrentCycles(ConcurrentCyclePauses.open());
+      }
       listenTo(pausing.toArray(new GarbageCollectorMXBean[0]));
+      return true;
     } catch (RuntimeException | LinkageError e) {
       System.getLogger(GcWatch.class.getName())
           .log(Level.WARNING, "this JVM does not report its garbage collections", e);
+      return false;
+    }
+  }
+
+  private void watchConcurrentCycles(@Nullable ConcurrentCyclePauses pauses) {
+    if (pauses != null) {
+      cycleCount = pauses.count();
+      cycleNanos = cycleNanosAtStart = pauses.totalNanos();
+      cycles = pauses;
+    }
+  }
+
+  /** On the thread that subscribed: reports the pauses that the JVM does not announce. */
+  void poll() {
+    ConcurrentCyclePauses pauses = cycles;
+    long total = pauses == null ? cycleNanos : pauses.totalNanos();
+    if (pauses != null && total > cycleNanos) {
+      // Those since the last poll share their time evenly.
+      long count = Math.max(1, pauses.count() - cycleCount);
+      long each = (total - cycleNanos) / count;
+      long now = clock.getAsLong();
+      for (long left = count; left > 0; left--) {
+        listener.paused(ConcurrentCyclePauses.NAME, now - left * each, each);
+      }
+      cycleCount += count;
+      cycleNanos = total;
     }
   }
 
@@ -76,7 +106,9 @@ final class GcWatch implements NotificationListener, PauseSource {
   @Override
   public long totalNanos() {
     GarbageCollectorMXBean[] beans = collectors;
-    return beans.length == 0 ? 0 : (millis(beans) - millisAtStart) * 1_000_000;
+    ConcurrentCyclePauses pauses = cycles;
+    long announced = beans.length == 0 ? 0 : (millis(beans) - millisAtStart) * 1_000_000;
+    return announced + (pauses == null ? 0 : pauses.totalNanos() - cycleNanosAtStart);
   }
 
   @Override

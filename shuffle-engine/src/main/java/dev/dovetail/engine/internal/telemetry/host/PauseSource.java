@@ -1,7 +1,7 @@
-package dev.dovetail.engine.internal.telemetry.profiler;
+package dev.dovetail.engine.internal.telemetry.host;
 
 /** Tells how long the JVM has stood still for garbage collection. */
-interface PauseSource {
+public interface PauseSource {
   /** Hears of each pause, on the JVM's notification thread. */
   interface Listener {
     void paused(String collector, long start, long nanos);

@@ -12,14 +12,16 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Says who caused a window's waiting, and how.
+ * Says from sums who caused a window's waiting, where there is nothing to replay: in reports of
+ * format 1, in earlier windows, and when ranks are missing. Sums have lost the order of events, so
+ * it finds only strong single causes and predicts nothing.
  *
  * <p>A rank holds the others up by being late or by being slow to take and give data. What its own
  * measurements explain (pauses, its share of the bytes, its consumer, its disk) gets that name.
  * What is left counts only as far as it exceeds the same figure of a typical rank, because in a
  * healthy run the ranks take turns at being last.
  */
-public final class Verdict {
+public final class TotalsVerdict {
   /** No finding costs less than this. */
   public static final double LEAST_NANOS = 100e6;
 
@@ -39,7 +41,7 @@ public final class Verdict {
   private final double[] starvation;
   private final List<Attribution> attributions = new ArrayList<>();
 
-  private Verdict(int ranks, Map<Integer, WindowData> windows) {
+  private TotalsVerdict(int ranks, Map<Integer, WindowData> windows) {
     this.totals = new RankTotals(ranks, windows, aggregate -> true);
     this.skew = new SkewAnalysis(totals, windows);
     this.elapsed = windows.values().stream().mapToLong(WindowData::spanNanos).max().orElse(0);
@@ -53,7 +55,7 @@ public final class Verdict {
 
   /** Returns the findings, costliest first, given the same window of each rank that is present. */
   public static List<FindingData> findings(int ranks, Map<Integer, WindowData> windows) {
-    return new Verdict(ranks, windows).analyze();
+    return new TotalsVerdict(ranks, windows).analyze();
   }
 
   private List<FindingData> analyze() {

@@ -8,7 +8,7 @@ import dev.dovetail.profile.Finding;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.text.RunText;
 import dev.dovetail.profile.internal.trace.WindowData;
-import dev.dovetail.profile.internal.verdict.Verdict;
+import dev.dovetail.profile.internal.verdict.TotalsVerdict;
 import dev.dovetail.profile.internal.view.ReportData;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Snapshot;
@@ -20,7 +20,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class VerdictTest {
+/** The verdict on reports that have no trace. */
+class TotalsVerdictTest {
   @ParameterizedTest
   @ValueSource(ints = {2, 3, 4, 16})
   void aRankThatSleepsIsTheOnlyStragglerAndCostsItsSleep(int ranks) {
@@ -62,7 +63,7 @@ class VerdictTest {
 
   @Test
   void aDumpThatClaimsANegativeSpanHasNoFinding() {
-    assertThat(Verdict.findings(2, Map.of(0, new WindowData(0, -1, List.of())))).isEmpty();
+    assertThat(TotalsVerdict.findings(2, Map.of(0, new WindowData(0, -1, List.of())))).isEmpty();
   }
 
   @Test

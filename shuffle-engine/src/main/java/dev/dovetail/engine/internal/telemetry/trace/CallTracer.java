@@ -1,0 +1,263 @@
+package dev.dovetail.engine.internal.telemetry.trace;
+
+import dev.dovetail.profile.internal.trace.CallTrace;
+import dev.dovetail.profile.internal.trace.PauseRow;
+import dev.dovetail.profile.internal.trace.Rows;
+import dev.dovetail.profile.internal.trace.StepRow;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Traces one rank's calls. Each of the users' threads adds up its own time, and takes the lock only
+ * at a point: when it opens, finishes or has awaited a call. Methods concern the calling thread
+ * unless they say otherwise.
+ */
+public final class CallTracer {
+  private final LongSupplier clock;
+  private final LongSupplier windowNumber;
+  private final ThreadLocal<ThreadSteps> threads = ThreadLocal.withInitial(ThreadSteps::new);
+  private final StretchSample sample = new StretchSample();
+  private volatile HostProbe host;
+  private volatile boolean enabled = true;
+  private volatile long lastPointAt;
+
+  /** The thread whose callbacks ended last, whose step may end the window. */
+  private volatile @Nullable ThreadSteps lastConsumer;
+
+  private long window = -1;
+  private int epoch;
+  private long points;
+  private final Rows endOfWork = new Rows(StepRow.WIDTH);
+
+  /**
+   * The most that any helping thread has lost since the last point; the next step takes it over.
+   */
+  private long helperBlocked;
+
+  private int helperBlockedBy;
+  private long helperConsuming;
+
+  public CallTracer(int rank, LongSupplier clock, LongSupplier windowNumber) {
+    this.clock = clock;
+    this.windowNumber = windowNumber;
+    this.host = HostProbe.alone(rank);
+    this.lastPointAt = clock.getAsLong();
+  }
+
+  public void setEnabled(boolean value) {
+    enabled = value;
+  }
+
+  public void setHost(HostProbe probe) {
+    host = probe;
+  }
+
+  /** Returns when any thread last reached a point. */
+  public long lastPointAt() {
+    return lastPointAt;
+  }
+
+  public void opened(long call, long at) {
+    point(StepRow.OPEN, call, at);
+  }
+
+  public void finished(long call, long at) {
+    point(StepRow.FINISH, call, at);
+  }
+
+  /** It begins to wait for a call's end or chunks. */
+  public void waitBegan() {
+    if (enabled) {
+      ThreadSteps steps = threads.get();
+      steps.waitBeganAt = clock.getAsLong();
+      steps.probe(host, steps.waitBeganAt, false);
+    }
+  }
+
+  /** Its wait, if it had one, is over; if it has now seen a call's end, that is not negative. */
+  public void waitEnded(long call) {
+    if (!enabled) {
+      return;
+    }
+    ThreadSteps steps = threads.get();
+    long now = clock.getAsLong();
+    if (steps.waitBeganAt != ThreadSteps.NEVER) {
+      steps.probe(host, now, true);
+      if (steps.refusedBy < 0) {
+        steps.waited += now - steps.waitBeganAt;
+      } else {
+        steps.addBlocked(now - steps.waitBeganAt); // it consumes until it can insert again
+      }
+      steps.waitBeganAt = ThreadSteps.NEVER;
+    }
+    if (call >= 0) {
+      point(StepRow.AWAIT, call, now);
+    }
+  }
+
+  /** It was idle, and now runs the callbacks on a call's end. */
+  public void resumed(long call) {
+    if (enabled) {
+      threads.get().waited = Long.MAX_VALUE / 4;
+      point(StepRow.AWAIT, call, clock.getAsLong());
+    }
+  }
+
+  public void insertRefused(long call, int receiver) {
+    ThreadSteps steps = threads.get();
+    steps.refusedBy = receiver;
+    steps.helping = steps.lastCall < call;
+  }
+
+  public void blocked(long nanos) {
+    ThreadSteps steps = threads.get();
+    if (steps.helping) {
+      help(steps, nanos, 0);
+    } else {
+      steps.addBlocked(nanos);
+    }
+  }
+
+  public void consumed(long call, long nanos, long until, boolean streaming) {
+    ThreadSteps steps = threads.get();
+    if (!streaming && steps.lastCall < call) {
+      help(steps, 0, nanos);
+    } else {
+      steps.consuming += nanos;
+    }
+    steps.consumedUntil = until;
+    if (lastConsumer != steps) {
+      lastConsumer = steps;
+    }
+  }
+
+  /** It has waited for memory, or for a chunk to be read back. */
+  public void stalled(long nanos) {
+    threads.get().stalled += nanos;
+  }
+
+  /** It has waited for something that the trace does not hold. */
+  public void waitedUntraced(long nanos) {
+    threads.get().untraced += nanos;
+  }
+
+  /** From any thread: the whole process has stood still, for a {@link PauseRow#KIND}. */
+  public synchronized void paused(int kind, long at, long nanos) {
+    if (enabled) {
+      followWindow(at);
+      sample.addPause(kind, at, nanos);
+    }
+  }
+
+  /** In the loop: adds a call that has ended. */
+  public synchronized void ended(
+      OperationTrace call, long serial, long occurrence, int rank, int ranks) {
+    if (!enabled) {
+      return;
+    }
+    followWindow(call.endedAt());
+    if (call.epoch() != epoch) {
+      epoch = call.epoch();
+      sample.beginEpoch();
+    }
+    CallRows.add(sample.present(), call, serial, occurrence, rank, ranks);
+    sample.callEnded(call.endedAt());
+  }
+
+  /**
+   * The rank's work is over, since its engine is closing. Later copies end there.
+   *
+   * @param onAnyThread whether that holds even if the caller has made no call
+   */
+  public synchronized void endWork(boolean onAnyThread) {
+    followWindow(clock.getAsLong());
+    if (endOfWork.size() == 0) {
+      addLastStep(endOfWork, onAnyThread);
+    }
+  }
+
+  /**
+   * Returns the window's trace, or null if tracing is off. It lasts until now if the calling thread
+   * has made calls, and otherwise until the last call or callback.
+   */
+  public synchronized @Nullable CallTrace copy() {
+    followWindow(clock.getAsLong());
+    Rows last = endOfWork;
+    if (last.size() == 0) {
+      last = new Rows(StepRow.WIDTH);
+      addLastStep(last, false);
+    }
+    return enabled ? sample.copy(last, host) : null;
+  }
+
+  private void addLastStep(Rows rows, boolean onAnyThread) {
+    if (!sample.hasSteps()) {
+      return;
+    }
+    ThreadSteps steps = threads.get();
+    ThreadSteps consumer = lastConsumer;
+    long at = clock.getAsLong();
+    if (steps.window == window) {
+      steps.probe(host, at, false);
+    } else if (consumer != null && consumer.consumedUntil > lastPointAt) {
+      steps = consumer;
+      at = onAnyThread ? at : consumer.consumedUntil;
+    } else {
+      steps = new ThreadSteps();
+      at = onAnyThread ? at : lastPointAt;
+    }
+    int row = steps.addTo(rows, StepRow.END, -1, at);
+    rows.set(row, StepRow.CONSUMING, Math.max(steps.consuming, helperConsuming));
+  }
+
+  private void point(int point, long call, long at) {
+    if (!enabled) {
+      return;
+    }
+    ThreadSteps steps = threads.get();
+    steps.probe(host, at, false);
+    synchronized (this) {
+      followWindow(at);
+      steps.consuming = Math.max(steps.consuming, helperConsuming);
+      helperConsuming = 0;
+      if (point == StepRow.FINISH && helperBlocked > steps.blocked) {
+        steps.refusedBy = helperBlockedBy;
+        steps.addBlocked(helperBlocked - steps.blocked);
+      }
+      helperBlocked = point == StepRow.FINISH ? 0 : helperBlocked;
+      if (sample.admitStep()) {
+        Stretch stretch = sample.present();
+        steps.addTo(stretch.steps, point, call, at);
+        stretch.end = Math.max(stretch.end, at);
+      }
+      steps.window = window;
+      points++;
+      lastPointAt = at;
+    }
+    steps.lastCall = Math.max(steps.lastCall, call);
+    steps.beginStep(at);
+  }
+
+  private synchronized void help(ThreadSteps steps, long blocked, long consuming) {
+    if (steps.helpedStep != points) {
+      steps.helpedStep = points;
+      steps.blocked = steps.consuming = 0;
+    }
+    steps.consuming += consuming;
+    helperConsuming = Math.max(helperConsuming, steps.consuming);
+    steps.addBlocked(blocked);
+    if (steps.blocked > helperBlocked) {
+      helperBlocked = steps.blocked;
+      helperBlockedBy = steps.blockedBy();
+    }
+  }
+
+  private void followWindow(long now) {
+    long number = windowNumber.getAsLong();
+    if (number != window) {
+      window = number;
+      sample.clear(now);
+      endOfWork.truncate(0);
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package dev.dovetail.engine.internal.telemetry.trace;
+
+import dev.dovetail.profile.internal.trace.CallRow;
+import dev.dovetail.profile.internal.trace.PauseRow;
+import dev.dovetail.profile.internal.trace.Rows;
+import dev.dovetail.profile.internal.trace.StepRow;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The rows of one stretch of calls. It is reused once it has been dropped. Not thread-safe. */
+final class Stretch {
+  /** More pauses of one kind are merged in pairs. */
+  private static final int MAX_PAUSES = 128;
+
+  final Rows steps = new Rows(StepRow.WIDTH);
+  final Rows calls = new Rows(CallRow.WIDTH);
+  final Rows inputs = new Rows(1);
+  final List<String> names = new ArrayList<>();
+  final List<Rows> pausesByKind =
+      List.of(new Rows(PauseRow.WIDTH), new Rows(PauseRow.WIDTH), new Rows(PauseRow.WIDTH));
+  long index;
+  long start;
+  long end;
+
+  Stretch begin(long newIndex, long at) {
+    index = newIndex;
+    start = at;
+    end = at;
+    steps.truncate(0);
+    calls.truncate(0);
+    inputs.truncate(0);
+    names.clear();
+    for (int kind = 0; kind < pausesByKind.size(); kind++) {
+      pausesByKind.get(kind).truncate(0);
+    }
+    return this;
+  }
+
+  /** Divides its length by a fraction that is random, but the same on every rank. */
+  long priority() {
+    long mixed = (index + 1) * 0x9E3779B97F4A7C15L;
+    mixed = (mixed ^ (mixed >>> 30)) * 0xBF58476D1CE4E5B9L;
+    mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
+    return 1 + (long) ((double) (end - start) / (((mixed >>> 40) + 1) * 0x1p-24));
+  }
+
+  void addPause(int kind, long at, long nanos) {
+    Rows pauses = pausesByKind.get(kind);
+    if (pauses.size() == MAX_PAUSES) {
+      for (int row = 0; row < MAX_PAUSES / 2; row++) {
+        pauses.set(row, PauseRow.START, pauses.get(2 * row, PauseRow.START));
+        pauses.set(row, PauseRow.END, pauses.get(2 * row + 1, PauseRow.END));
+        pauses.set(
+            row,
+            PauseRow.NANOS,
+            pauses.get(2 * row, PauseRow.NANOS) + pauses.get(2 * row + 1, PauseRow.NANOS));
+      }
+      pauses.truncate(MAX_PAUSES / 2);
+    }
+    int row = pauses.add();
+    pauses.set(row, PauseRow.KIND, kind);
+    pauses.set(row, PauseRow.START, at);
+    pauses.set(row, PauseRow.END, at + nanos);
+    pauses.set(row, PauseRow.NANOS, nanos);
+  }
+}

@@ -1,0 +1,92 @@
+package dev.dovetail.profile;
+
+import dev.dovetail.profile.internal.replay.Prediction;
+import dev.dovetail.profile.internal.replay.Replay;
+import dev.dovetail.profile.internal.replay.UnknownException;
+import dev.dovetail.profile.internal.text.Wording;
+import dev.dovetail.profile.internal.trace.RunData;
+import dev.dovetail.profile.internal.verdict.Advice;
+import dev.dovetail.profile.internal.verdict.FindingData;
+import dev.dovetail.profile.internal.verdict.PredictionText;
+import dev.dovetail.profile.internal.verdict.TotalsVerdict;
+import dev.dovetail.stats.internal.EnumLabels;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The findings of a run's last window. They come from a replay if one is possible, and otherwise
+ * from the ranks' totals, without predictions. Any thread may call it.
+ */
+final class RunVerdict {
+  final List<Finding> findings;
+  final List<Repair> repairs = new ArrayList<>();
+  final @Nullable Replay replay;
+
+  /** Why there is no replay, if the reports are new enough to have traces; otherwise empty. */
+  final String unknownBecause;
+
+  private final RunData run;
+
+  RunVerdict(RunData run) {
+    this.run = run;
+    Replay replayed = null;
+    String reason = "";
+    if (!run.missingRanks().isEmpty()) {
+      reason = "there is no report of " + Wording.ranks(run.missingRanks());
+    } else if (run.ranks().stream().anyMatch(rank -> rank.trace() != null)) {
+      try {
+        replayed = Replay.of(run);
+      } catch (UnknownException e) {
+        reason = String.valueOf(e.getMessage());
+      }
+    }
+    this.replay = replayed;
+    this.unknownBecause = reason;
+    if (replayed == null) {
+      this.findings =
+          TotalsVerdict.findings(run.rankCount(), run.windows()).stream()
+              .map(finding -> Finding.from(finding, Advice.on(finding, run.ranks())))
+              .toList();
+      return;
+    }
+    double untraced = untracedNanos(replayed);
+    this.findings = describe(replayed.plan(), untraced);
+    for (Prediction repair : replayed.plan()) {
+      repairs.add(
+          new Repair(
+              findings.get(repairs.size()),
+              EnumLabels.of(repair.culprit().reason()),
+              repair.savesNanos() / 1e9,
+              Math.max(0, repair.afterNanos() + untraced) / 1e9));
+    }
+  }
+
+  OptionalDouble replaySeconds() {
+    return replay == null
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(Math.max(0, replay.nanos() + untracedNanos(replay)) / 1e9);
+  }
+
+  /** Returns the findings within one operation's calls, or nothing if there is no replay. */
+  Optional<List<Finding>> findings(String operation) {
+    return replay == null ? Optional.empty() : Optional.of(describe(replay.plan(operation), 0));
+  }
+
+  /** A program may time its work itself, and then counts what came before its first call too. */
+  private double untracedNanos(Replay replayed) {
+    return run.seconds() * 1e9 - replayed.tracedNanos();
+  }
+
+  private List<Finding> describe(List<Prediction> plan, double untracedNanos) {
+    PredictionText text = new PredictionText(run);
+    List<Finding> described = new ArrayList<>();
+    for (Prediction repair : plan) {
+      FindingData finding = text.finding(plan, described.size(), untracedNanos);
+      described.add(Finding.from(finding, text.advice(repair, finding)));
+    }
+    return List.copyOf(described);
+  }
+}

@@ -1,0 +1,244 @@
+package dev.dovetail.profile.internal.verdict;
+
+import dev.dovetail.profile.internal.replay.Culprit;
+import dev.dovetail.profile.internal.replay.Prediction;
+import dev.dovetail.profile.internal.replay.Reason;
+import dev.dovetail.profile.internal.text.Wording;
+import dev.dovetail.profile.internal.trace.CallRow;
+import dev.dovetail.profile.internal.trace.CallTrace;
+import dev.dovetail.profile.internal.trace.RankData;
+import dev.dovetail.profile.internal.trace.RankTotals;
+import dev.dovetail.profile.internal.trace.RunData;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Puts a replay's predictions into words, with the measurements behind each and what to try. */
+public final class PredictionText {
+  /** A repair is hidden if the ones before it make it save this many times as much. */
+  private static final double HIDDEN_RATIO = 1.5;
+
+  /** Hashing many keys does not make one partition this many times the mean. */
+  private static final double HOT_PARTITION_RATIO = 2;
+
+  private final RunData run;
+
+  public PredictionText(RunData run) {
+    this.run = run;
+  }
+
+  public static Cause kind(Reason reason) {
+    return switch (reason) {
+      case GC -> Cause.GC;
+      case SPILL -> Cause.SPILL;
+      case CONSUMER -> Cause.BACKPRESSURE;
+      case SKEW -> Cause.SKEW;
+      case SLOW_LINK -> Cause.SLOW_LINK;
+      default -> Cause.STRAGGLER;
+    };
+  }
+
+  /**
+   * Returns one repair of a plan as a finding.
+   *
+   * @param untracedNanos what the run's reported time has beyond the replay's
+   */
+  public FindingData finding(List<Prediction> plan, int index, double untracedNanos) {
+    Prediction repair = plan.get(index);
+    Culprit culprit = repair.culprit();
+    String after = Wording.nanos(repair.afterNanos() + untracedNanos);
+    String before = Wording.nanos(repair.beforeNanos() + untracedNanos);
+    double gain = repair.beforeNanos() - repair.afterNanos();
+    double whole = plan.get(0).beforeNanos();
+    String effect;
+    if (index == 0 && plan.size() > 1 && gain < whole / 50) {
+      effect =
+          "it and rank %s hide each other, so mending it alone saves nothing"
+              .formatted(plan.get(1).culprit().rank());
+    } else if (index == 0) {
+      effect = "mend that and the run takes %s instead of %s".formatted(after, before);
+      if (plan.size() > 1 && isHidden(plan.get(1))) {
+        effect += "; it hides rank " + plan.get(1).culprit().rank();
+      }
+    } else {
+      effect = "mend that next and the run takes %s instead of %s".formatted(after, before);
+      if (isHidden(repair)) {
+        effect +=
+            "; alone it saves %s, because rank %s hides it"
+                .formatted(
+                    Wording.nanos(repair.savesNanos() < whole / 200 ? 0 : repair.savesNanos()),
+                    plan.get(0).culprit().rank());
+      }
+    }
+    return new FindingData(
+        kind(culprit.reason()),
+        culprit.rank(),
+        culprit.peer(),
+        repair.delayNanos() / 1e9,
+        "rank %s %s: %s".formatted(culprit.rank(), fault(repair), effect),
+        evidence(repair));
+  }
+
+  public String advice(Prediction repair, FindingData finding) {
+    return switch (repair.culprit().reason()) {
+      case PAUSED ->
+          "Find what stops this process: a signal, a debugger, swapping, or a host that suspends"
+              + " its virtual machine.";
+      case CPU_STARVED ->
+          "Give this rank a core of its own: move other load off its host, or raise its CPU limit.";
+      case OWN_CODE -> "Profile this rank's own code and its input" + callSite(repair) + ".";
+      case SKEW ->
+          hotPartition(repair)
+              .map(
+                  hot ->
+                      "Partition %s is hot, which points to one key, and more partitions do not split a key: salt that key, or aggregate before the shuffle."
+                          .formatted(hot.number))
+              .orElse(
+                  isSending(repair)
+                      ? "Split the input more evenly over the ranks."
+                      : "Spread the partitions more evenly: use more of them, or change the"
+                          + " ownership.");
+      default -> Advice.on(finding, run.ranks());
+    };
+  }
+
+  private static boolean isHidden(Prediction repair) {
+    return repair.beforeNanos() - repair.afterNanos() > HIDDEN_RATIO * repair.savesNanos();
+  }
+
+  private String fault(Prediction repair) {
+    Culprit culprit = repair.culprit();
+    return switch (culprit.reason()) {
+      case PAUSED -> "was paused from outside";
+      case CPU_STARVED -> "was short of CPU";
+      case GC -> "paused for garbage collection";
+      case SPILL -> "waited for memory and spilled to disk";
+      case CONSUMER -> "was slow to consume its data";
+      case SKEW ->
+          "had more than its share of the bytes"
+              + hotPartition(repair).map(hot -> ", in partition " + hot.number).orElse("");
+      case SLOW_LINK ->
+          culprit.peer() < 0
+              ? "had slow links to the other ranks"
+              : "had a slow link to rank " + culprit.peer();
+      default -> "was slow in its own code";
+    };
+  }
+
+  private String evidence(Prediction repair) {
+    int rank = repair.culprit().rank();
+    String lost = Wording.nanos(repair.delayNanos());
+    String where =
+        repair.operation().isEmpty()
+            ? "."
+            : ", most of it around \"" + Wording.printable(repair.operation()) + "\".";
+    return switch (repair.culprit().reason()) {
+      case PAUSED ->
+          "Its process stood still, and not for a collection. That added "
+              + lost
+              + " to its steps and transfers"
+              + where;
+      case CPU_STARVED ->
+          "Its threads were ready to run but had no core. That added " + lost + where;
+      case GC -> "Its JVM's pauses added " + lost + " to its steps and transfers" + where;
+      case SPILL ->
+          "Waiting for its memory and disk added "
+              + lost
+              + " to its own and its senders' time"
+              + where;
+      case CONSUMER ->
+          "Its callbacks took longer than a typical rank's. That added "
+              + lost
+              + " to its own and its senders' time"
+              + where;
+      case SKEW ->
+          bytes(repair, rank)
+              + hotPartition(repair)
+                  .map(
+                      hot ->
+                          " Partition %s holds %s of that call's bytes."
+                              .formatted(hot.number, Wording.percent(hot.share)))
+                  .orElse("");
+      case SLOW_LINK -> "Data took " + lost + " longer there than between other ranks" + where;
+      default -> "Its steps took " + lost + " longer than a typical rank's same steps" + where;
+    };
+  }
+
+  private String bytes(Prediction repair, int rank) {
+    RankTotals totals = totals(repair);
+    boolean sending = isSending(repair);
+    return "It %s %s in \"%s\"; a typical other rank, %s."
+        .formatted(
+            sending ? "sent" : "received",
+            Wording.bytes(totals.load(rank, sending)),
+            Wording.printable(repair.operation()),
+            Wording.bytes(
+                RankTotals.zeroIfUnknown(
+                    totals.typical(rank, peer -> totals.load(peer, sending)))));
+  }
+
+  private boolean isSending(Prediction repair) {
+    RankTotals totals = totals(repair);
+    return totals.load(repair.culprit().rank(), true) > totals.load(repair.culprit().rank(), false);
+  }
+
+  private RankTotals totals(Prediction repair) {
+
+    return new RankTotals(
+        run.rankCount(), run.windows(), aggregate -> aggregate.name().equals(repair.operation()));
+  }
+
+  private String callSite(Prediction repair) {
+    return run.ranks().get(repair.culprit().rank()).profile().window().aggregates().stream()
+        .filter(
+            aggregate ->
+                aggregate.name().equals(repair.operation()) && !aggregate.callSite().isEmpty())
+        .findFirst()
+        .map(aggregate -> ", on the way to " + Wording.printable(aggregate.callSite()))
+        .orElse("");
+  }
+
+  private record HotPartition(long number, double share) {}
+
+  /** Looks at the operation's call in which the rank had its largest partition. */
+  private Optional<HotPartition> hotPartition(Prediction repair) {
+    CallTrace own = Objects.requireNonNull(run.ranks().get(repair.culprit().rank()).trace());
+    Optional<Integer> fullest =
+        rowsOf(own, repair.operation())
+            .boxed()
+            .max(Comparator.comparingLong(row -> own.calls().get(row, CallRow.LARGEST_BYTES)));
+    if (fullest.isEmpty() || isSending(repair)) {
+      return Optional.empty();
+    }
+    long occurrence = own.calls().get(fullest.get(), CallRow.OCCURRENCE);
+    double bytes = 0;
+    double partitions = 0;
+    for (RankData rank : run.ranks()) {
+      CallTrace trace = Objects.requireNonNull(rank.trace());
+      for (int row :
+          rowsOf(trace, repair.operation())
+              .filter(r -> trace.calls().get(r, CallRow.OCCURRENCE) == occurrence)
+              .limit(1)
+              .toArray()) {
+        bytes += (double) trace.calls().get(row, CallRow.RECEIVED);
+        partitions += (double) Math.max(1, trace.calls().get(row, CallRow.PARTITIONS));
+      }
+    }
+    double largest = (double) own.calls().get(fullest.get(), CallRow.LARGEST_BYTES);
+    double extra =
+        (double) own.calls().get(fullest.get(), CallRow.RECEIVED) - bytes / run.rankCount();
+    return largest > HOT_PARTITION_RATIO * (bytes - largest) / Math.max(1, partitions - 1)
+            && largest > extra / 2
+        ? Optional.of(
+            new HotPartition(
+                own.calls().get(fullest.get(), CallRow.LARGEST_PARTITION), largest / bytes))
+        : Optional.empty();
+  }
+
+  private static IntStream rowsOf(CallTrace trace, String name) {
+    return IntStream.range(0, trace.names().size())
+        .filter(row -> trace.names().get(row).equals(name));
+  }
+}
