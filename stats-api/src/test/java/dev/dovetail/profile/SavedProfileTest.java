@@ -37,7 +37,8 @@ class SavedProfileTest {
   @Test
   void aProgramPrintsTheVerdictOfASavedProfile() throws Exception {
     assertThat(run(PrintVerdict.class, saved("profile").toString(), 0))
-        .isEqualTo("Verdict: no rank or link held the others up");
+        .isEqualTo(
+            "Verdict: no rank or link stands out in the totals; these reports have no trace to replay");
   }
 
   @Test

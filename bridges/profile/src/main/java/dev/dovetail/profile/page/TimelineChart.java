@@ -2,6 +2,7 @@ package dev.dovetail.profile.page;
 
 import static dev.dovetail.profile.page.Html.pixels;
 
+import dev.dovetail.profile.internal.replay.CriticalPath.Piece;
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.internal.trace.Activity;
 import dev.dovetail.profile.internal.trace.Activity.Track;

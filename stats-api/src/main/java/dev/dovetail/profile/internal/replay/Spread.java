@@ -5,6 +5,8 @@ import java.util.function.IntToLongFunction;
 
 /** How one figure is spread over the ranks. */
 final class Spread {
+  private static final double ALIKE = 0.85;
+
   final long mean;
   final long most;
   final int largestRank;
@@ -29,8 +31,9 @@ final class Spread {
       Arrays.sort(values);
     }
     int middle = Math.max(0, ranks - 2) / 2;
-    low = values[middle];
     high = values[Math.min(ranks - 1, middle + 1)];
+    // If most ranks are as high as the highest, that is typical, and the others are low.
+    low = ranks % 2 == 1 && (double) high >= ALIKE * (double) most ? high : values[middle];
   }
 
   /** Returns the lower median of all ranks but one that has this value. */

@@ -84,10 +84,12 @@ class ReplayTest {
   @Test
   void aRankThatIsAQuarterSlowerAtEveryStepCostsAFifth() {
     RunReport run = steps(4, 50, 60 * MS, (call, step) -> call.work[2] += 14 * MS);
-    assertThat(run.repairs().get(0).savesSeconds()).isCloseTo(0.7, within(0.01));
+    // The slowest rank does not wait for the transfer, which takes 1 ms of each step once it is
+    // mended.
+    assertThat(run.repairs().get(0).savesSeconds()).isCloseTo(50 * 0.013, within(0.01));
     assertThat(run.headline())
         .isEqualTo(
-            "rank 2 was slow in its own code: mend that and the run takes 3.05 s instead of 3.75 s");
+            "rank 2 was slow in its own code: mend that and the run takes 3.05 s instead of 3.7 s");
   }
 
   @Test
@@ -137,7 +139,7 @@ class ReplayTest {
               call.work[3] += 28 * MS;
             });
     assertThat(causes(run)).containsExactly("own-code 1", "own-code 3");
-    assertThat(run.repairs().get(0).savesSeconds()).isCloseTo(0.6, within(0.02));
+    assertThat(run.repairs().get(0).savesSeconds()).isCloseTo(50 * 0.011, within(0.02));
     assertThat(run.repairs().get(1).savesSeconds()).isCloseTo(0, within(0.02));
     assertThat(run.repairs().get(1).secondsAfter()).isCloseTo(1.05, within(0.02));
     assertThat(run.verdict()).contains("it hides rank 3", "because rank 1 hides it");
@@ -190,7 +192,7 @@ class ReplayTest {
   @Test
   void aMillionCallsStaySmallAndKeepBothASteadyAndARecentCause() {
     ObjIntConsumer<ScriptedJob.Call> steady =
-        (call, step) -> call.work[0] += step < 500_000 ? MS : 0;
+        (call, step) -> call.work[0] += step < 500_000 ? 2 * MS : 0;
     RunReport run =
         steps(
             2,

@@ -132,6 +132,7 @@ final class ScriptedJob {
   private void run(String name, Call call) {
     long[] began = new long[ranks];
     long[] ready = new long[ranks];
+    long[] pausedFrom = now.clone();
     for (int r = 0; r < ranks; r++) {
       began[r] =
           now[r] + call.work[r] + call.gc[r] + call.spill[r] + call.consuming[r] + call.stopped[r];
@@ -160,7 +161,11 @@ final class ScriptedJob {
       long end = ready[r];
       long owned = 0;
       for (int p = 0; p < ranks; p++) {
-        long arrived = Math.max(ready[p], began[r]) + call.transit[p][r] + call.credit[p][r];
+        long arrived =
+            Math.max(ready[p], traced ? 0 : began[r]) + call.transit[p][r] + call.credit[p][r];
+        if (traced && arrived > pausedFrom[r]) {
+          arrived = Math.max(arrived, pausedFrom[r] + call.gc[r] + call.stopped[r]);
+        }
         trace.set(p, BEGAN_AT, read(r, began[p]));
         trace.set(p, FINISH_CALLED_AT, read(r, ready[p]));
         trace.set(p, FINISH_ARRIVED_AT, read(r, p == r ? ready[r] : arrived));
