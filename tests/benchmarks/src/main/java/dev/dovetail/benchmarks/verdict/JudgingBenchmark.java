@@ -4,6 +4,7 @@ import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.DoubleStream;
 
 /** Times the verdict on made traces of 1,000 calls, from decoded reports to its text. */
 public final class JudgingBenchmark {
