@@ -1,16 +1,16 @@
 package dev.dovetail.profile.page;
 
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.BEGAN_AT;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.FINISH_ARRIVED_AT;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.FINISH_CALLED_AT;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.RECEIVED_BYTES;
-import static dev.dovetail.engine.internal.telemetry.profiler.OperationTrace.SENT_BYTES;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.BEGAN_AT;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.FINISH_ARRIVED_AT;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.FINISH_CALLED_AT;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.RECEIVED_BYTES;
+import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.SENT_BYTES;
 
 import dev.dovetail.buffer.MemoryUsage;
 import dev.dovetail.engine.internal.event.OperationKind;
 import dev.dovetail.engine.internal.telemetry.profiler.Flight;
-import dev.dovetail.engine.internal.telemetry.profiler.OperationTrace;
 import dev.dovetail.engine.internal.telemetry.profiler.Profiler;
+import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.stats.Statistics;
