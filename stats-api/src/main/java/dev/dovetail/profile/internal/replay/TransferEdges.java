@@ -176,7 +176,10 @@ final class TransferEdges {
             call,
             Math.max(Math.min(left, spill), spill > (left - usual) / 10 ? left - usual : 0));
     if (to.starved || from.starved) {
-      left -= add(Reason.CPU_STARVED, to.starved ? to : from, call, left - usual);
+      // Its progress thread lacks a core too, though for no longer than its program did.
+      for (int point = StepRow.OPEN; point <= StepRow.FINISH; point++) {
+        left -= addLasting(causes.own, to.starved ? to : from, call, point, left - usual);
+      }
     }
     if (from != to && left > SLOW_NANOS) {
       left -= addSlowLink(call, from, to, left, usual, bytes);

@@ -55,21 +55,21 @@ public final class PredictionText {
     String effect;
     if (index == 0 && plan.size() > 1 && gain < whole / 50) {
       effect =
-          "it and rank %s hide each other, so mending it alone saves nothing"
-              .formatted(plan.get(1).culprit().rank());
+          "it and %s hide each other, so mending it alone saves nothing"
+              .formatted(name(plan.get(1), repair));
     } else if (index == 0) {
       effect = "mend that and the run takes %s instead of %s".formatted(after, before);
       if (plan.size() > 1 && isHidden(plan.get(1))) {
-        effect += "; it hides rank " + plan.get(1).culprit().rank();
+        effect += "; it hides " + name(plan.get(1), repair);
       }
     } else {
       effect = "mend that next and the run takes %s instead of %s".formatted(after, before);
       if (isHidden(repair)) {
         effect +=
-            "; alone it saves %s, because rank %s hides it"
+            "; alone it saves %s, because %s hides it"
                 .formatted(
                     Wording.nanos(repair.savesNanos() < whole / 200 ? 0 : repair.savesNanos()),
-                    plan.get(0).culprit().rank());
+                    name(plan.get(0), repair));
       }
     }
     return new FindingData(
@@ -102,6 +102,12 @@ public final class PredictionText {
                           + " ownership.");
       default -> Advice.on(finding, run.ranks());
     };
+  }
+
+  /** Names one repair in the text of another. */
+  private static String name(Prediction named, Prediction within) {
+    int rank = named.culprit().rank();
+    return rank == within.culprit().rank() ? "the other finding on this rank" : "rank " + rank;
   }
 
   private static boolean isHidden(Prediction repair) {
