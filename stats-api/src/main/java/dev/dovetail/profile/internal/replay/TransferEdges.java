@@ -17,7 +17,7 @@ final class TransferEdges {
   private static final double LEAST_OVER_MEAN = 1.25;
   private static final double MOST_NANOS_A_BYTE = 100;
 
-  /** A call that ends this long after its last input was waiting for its own chunks to leave. */
+  /** A call that ends this long after its last input was kept open by its own rank. */
   private static final long SENDING_NANOS = 200_000;
 
   private final Alignment run;
@@ -80,6 +80,7 @@ final class TransferEdges {
     int last = calls.getInt(row, CallRow.LAST_PEER);
     long lastAt = last < 0 ? finishedAt : rank.common(calls.get(row, CallRow.LAST_AT));
     long inputAt = Math.max(finishedAt, lastAt);
+    long tail = 0;
     long joinedAt = finishedAt;
     for (int input = rank.firstInput[row]; input < rank.firstInput[row + 1]; input++) {
       int peer = ~rank.trace.inputs().getInt(input, 0);
@@ -92,31 +93,33 @@ final class TransferEdges {
     } else {
       long usual = Math.min(usualTransit(call), calls.get(row, CallRow.LAST_TRANSIT));
       addTransfer(call, join, rank, rank, end, endedAt, finishedAt > lastAt - usual ? 0 : usual, 0);
-      if (finishedAt >= lastAt || endedAt - inputAt > SENDING_NANOS) {
+      long sending = endedAt - inputAt + calls.get(row, CallRow.HELD);
+      if (finishedAt >= lastAt
+          || (endedAt - inputAt > SENDING_NANOS && 2 * sending > endedAt - finishedAt)) {
         int receiver = calls.getInt(row, CallRow.SLOW_RECEIVER);
         RankTrace to = receiver < 0 ? rank : run.ranks.get(receiver);
         addTransfer(
             call, finishNode(call, rank.rank), rank, to, end, endedAt, endedAt - finishedAt, 0);
       } else {
-        lastAt = endedAt;
+        tail = endedAt - lastAt;
       }
     }
     int slow = calls.getInt(row, CallRow.SLOW_PEER);
     long slowBytes = calls.get(row, CallRow.SLOW_BYTES);
     if (last >= 0) {
-      long transit =
-          calls.get(row, CallRow.LAST_TRANSIT)
-              + lastAt
-              - rank.common(calls.get(row, CallRow.LAST_AT));
-      addTransfer(
+      long transit = calls.get(row, CallRow.LAST_TRANSIT);
+      graph.addEdge(finishNode(call, last), end, transit + tail, Use.TRANSFER);
+      explain(
           call,
-          finishNode(call, last),
           run.ranks.get(last),
           rank,
-          end,
+          lastAt - transit,
           lastAt,
           transit,
           slow == last ? slowBytes : 0);
+      if (tail > SENDING_NANOS) {
+        explain(call, rank, rank, lastAt, endedAt, tail, 0);
+      }
     }
     if (slow >= 0 && slow != last) {
       addTransfer(

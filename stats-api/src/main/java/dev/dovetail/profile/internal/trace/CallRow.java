@@ -57,7 +57,10 @@ public final class CallRow {
   /** How many rows of the inputs belong to it, or -1 if it waits for all ranks. */
   public static final int INPUTS = 19;
 
-  public static final int WIDTH = 20;
+  /** How long {@link #SLOW_RECEIVER} held the chunks back. */
+  public static final int HELD = 20;
+
+  public static final int WIDTH = 21;
 
   public static final int FAILED = 1;
 

@@ -41,7 +41,8 @@ class ModulePathTest {
   void aModuleThatRequiresOnlyTheStatisticsReadsASavedProfile() throws Exception {
     String saved = EXAMPLES.resolve("saved/0.1.0/profile").toString();
     assertThat(run(JDK, "-p", compile("verdict", STATS), "-m", "verdict/verdict.Main", saved))
-        .containsExactly("Verdict: no rank or link held the others up");
+        .containsExactly(
+            "Verdict: no rank or link stands out in the totals; these reports have no trace to replay");
   }
 
   @Test

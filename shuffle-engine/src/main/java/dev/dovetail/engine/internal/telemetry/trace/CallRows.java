@@ -69,6 +69,7 @@ final class CallRows {
     calls.set(row, CallRow.SENT, sent);
     calls.set(row, CallRow.RECEIVED, received);
     calls.set(row, CallRow.SLOW_RECEIVER, slowest);
+    calls.set(row, CallRow.HELD, longest);
   }
 
   private static void addArrivals(Rows calls, int row, OperationTrace call, int rank, int ranks) {

@@ -93,6 +93,22 @@ class ReplayTest {
   }
 
   @Test
+  void aCallThatEndsAMomentAfterItsLastInputDoesNotHideTheRankThatItWaitedFor() {
+    RunReport run =
+        steps(
+            3,
+            40,
+            20 * MS,
+            (call, step) -> {
+              call.producing[1] += 30 * MS;
+              Arrays.fill(call.ending, MS);
+            });
+
+    assertThat(causes(run)).containsExactly("own-code 1");
+    assertThat(run.repairs().get(0).savesSeconds()).isCloseTo(40 * 0.029, within(0.05));
+  }
+
+  @Test
   void aHotPartitionOfTheLastStageIsNamedAndMorePartitionsAreNotAdvised() {
     RunReport run =
         ScriptedJob.traced(4)

@@ -35,6 +35,9 @@ final class ScriptedJob {
     /** Own work between the finish and the wait. */
     final long[] overlap;
 
+    /** From the last arrival to the end of the call. */
+    final long[] ending;
+
     final long[] stopped;
     final long[] gc;
     final long[] spill;
@@ -48,6 +51,7 @@ final class ScriptedJob {
       work = new long[ranks];
       producing = new long[ranks];
       overlap = new long[ranks];
+      ending = new long[ranks];
       stopped = new long[ranks];
       gc = new long[ranks];
       spill = new long[ranks];
@@ -181,6 +185,7 @@ final class ScriptedJob {
         }
       }
       profiler.partition(flight, r, owned);
+      end += call.ending[r];
       now[r] = ready[r] + call.overlap[r];
       tracer.waitBegan();
       now[r] = Math.max(now[r], end);
