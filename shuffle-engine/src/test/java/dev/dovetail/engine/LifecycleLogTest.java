@@ -28,7 +28,7 @@ class LifecycleLogTest {
           }
         };
     logger.addHandler(handler);
-    logger.setLevel(Level.INFO);
+    logger.setLevel(Level.FINE);
     try (Job job = new Job(2)) {
       job.run(Engine::reset);
       job.rank(0).abort(new IllegalStateException("one\nline"));
@@ -45,7 +45,7 @@ class LifecycleLogTest {
             line ->
                 assertThat(line)
                     .isEqualTo("INFO rank 0 of 2 started with a memory limit of 32 MiB"),
-            line -> assertThat(line).isEqualTo("INFO rank 0 of 2 finished reset 1"),
+            line -> assertThat(line).isEqualTo("FINE rank 0 of 2 finished reset 1"),
             line ->
                 assertThat(line)
                     .startsWith("WARNING rank 0 of 2 failed with ABORTED")

@@ -21,8 +21,9 @@ public final class LifecycleLog {
     info("closed");
   }
 
+  /** A program may reset after every query, so this is not shown by default. */
   void reset(int resets) {
-    info("finished reset " + resets);
+    logger.log(System.Logger.Level.DEBUG, () -> subject + " finished reset " + resets);
   }
 
   void failed(Failure failure) {

@@ -4,7 +4,6 @@ import dev.dovetail.profile.internal.trace.Rows;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -26,9 +25,16 @@ final class Graph {
   private long[] nanos;
   private byte[] uses;
 
-  /** The edges, each after all that lead to its start. */
-  private int[] order = {};
+  /** The edges, each after all that lead to its start. A replay reads these arrays in order. */
+  private int[] sortedFrom = {};
 
+  private int[] sortedTo = {};
+  private long[] sortedNanos = {};
+
+  /** By edge: its place in that order. */
+  private int[] places = {};
+
+  private long[] unchangedTimes = {};
   private long[] times = {};
   private double weight = 1;
 
@@ -116,49 +122,65 @@ final class Graph {
         ready[top++] = node;
       }
     }
-    order = new int[edges];
-    times = new long[nodes];
+    sortedFrom = new int[edges];
+    sortedTo = new int[edges];
+    sortedNanos = new long[edges];
+    places = new int[edges];
     int sorted = 0;
     while (top > 0) {
       for (int edge = firstOut[ready[--top]]; edge >= 0; edge = nextOut[edge]) {
-        order[sorted++] = edge;
+        sortedFrom[sorted] = from[edge];
+        sortedTo[sorted] = to[edge];
+        sortedNanos[sorted] = nanos[edge];
+        places[edge] = sorted++;
         if (--waiting[to[edge]] == 0) {
           ready[top++] = to[edge];
         }
       }
     }
+    times = new long[nodes];
+    unchangedTimes = run(new long[nodes]);
     return sorted == edges;
   }
 
   /** Returns each node's time without some delays' parts in an operation, until the next replay. */
   long[] replay(Collection<Delay> mended, int operation) {
+    if (mended.isEmpty()) {
+      return unchangedTimes;
+    }
     mended.forEach(delay -> shift(delay, operation, -1));
     Arrays.fill(times, 0);
-    for (int edge : order) {
-      times[to[edge]] = Math.max(times[to[edge]], times[from[edge]] + nanos[edge]);
-    }
+    run(times);
     mended.forEach(delay -> shift(delay, operation, 1));
     return times;
   }
 
   /** Returns, for each node, the edge that reaches it last when nothing is mended, or -1. */
   int[] criticalEdges() {
-    replay(List.of(), ALL);
     int[] critical = new int[nodes];
     Arrays.fill(critical, -1);
-    for (int edge : order) {
-      if (times[from[edge]] + nanos[edge] == times[to[edge]]) {
+    for (int edge = 0; edge < edges; edge++) {
+      if (unchangedTimes[from[edge]] + nanos[edge] == unchangedTimes[to[edge]]
+          && (critical[to[edge]] < 0 || places[critical[to[edge]]] < places[edge])) {
         critical[to[edge]] = edge;
       }
     }
     return critical;
   }
 
+  private long[] run(long[] reached) {
+    for (int i = 0; i < edges; i++) {
+      reached[sortedTo[i]] =
+          Math.max(reached[sortedTo[i]], reached[sortedFrom[i]] + sortedNanos[i]);
+    }
+    return reached;
+  }
+
   private void shift(Delay delay, int operation, int sign) {
     Rows parts = delay.parts;
     for (int row = 0; row < parts.size(); row++) {
       if (operation == ALL || parts.get(row, Delay.OPERATION) == operation) {
-        nanos[parts.getInt(row, Delay.EDGE)] += sign * parts.get(row, Delay.NANOS);
+        sortedNanos[places[parts.getInt(row, Delay.EDGE)]] += sign * parts.get(row, Delay.NANOS);
       }
     }
   }

@@ -66,11 +66,14 @@ final class StepTimes {
    */
   static @Nullable Call silentlyAwaited(Alignment run, RankTrace rank, int step) {
     int previous = rank.previous[step];
+    if (previous < 0
+        || rank.point(previous) != StepRow.FINISH
+        || rank.point(step) == StepRow.AWAIT) {
+      return null;
+    }
     Call call = run.completeCall(rank, previous);
     return call != null
-            && rank.point(previous) == StepRow.FINISH
             && call.steps[StepRow.AWAIT][rank.rank] < 0
-            && rank.point(step) != StepRow.AWAIT
             && rank.endedAt(call.rows[rank.rank]) <= rank.at(step)
         ? call
         : null;

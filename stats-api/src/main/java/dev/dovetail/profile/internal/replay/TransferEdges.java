@@ -144,9 +144,7 @@ final class TransferEdges {
       long nanos,
       long bytes) {
     graph.addEdge(startNode, endNode, nanos, Use.TRANSFER);
-    if (nanos > 0) {
-      explain(call, from, to, at - nanos, at, nanos, bytes);
-    }
+    explain(call, from, to, at - nanos, at, nanos, bytes);
   }
 
   /**
@@ -157,6 +155,9 @@ final class TransferEdges {
    */
   long explain(
       Call call, RankTrace from, RankTrace to, long start, long end, long nanos, long bytes) {
+    if (nanos <= 0) {
+      return 0;
+    }
     long left = nanos - addPauses(to, start, end, nanos, call.operation);
     if (from.firstInProcess != to.firstInProcess) {
       left -= addPauses(from, start, end, left, call.operation);
