@@ -30,6 +30,7 @@ final class Excess {
   private static final double LARGE_SHARE = 0.04;
 
   /** The same step on every rank. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Slot(int[] steps, double weight) {}
 
   /** By rank and step: the figure, what is typical, and the excess that is no noise. */
