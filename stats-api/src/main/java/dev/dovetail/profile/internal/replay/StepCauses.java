@@ -28,6 +28,7 @@ final class StepCauses {
   private static final long LEAST_SKEW_BYTES = 1024;
 
   /** One step's time on all ranks: on a core, waiting for one, and neither. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Cores(int[] steps, Spread cpu, Spread runDelay, Spread idle) {}
 
   final Excess own;
