@@ -288,6 +288,7 @@ public final class Engine implements AutoCloseable {
 
   Work<Snapshot> beginReset(Options options, Budget budget, Optional<Boolean> enableStatistics) {
     Request request = new Request(options, budget, enableStatistics);
+    endWork();
     statisticsReader().pollGauges();
     return new PendingWork<>(protocol.barrier.reset(request, telemetry::closedWindow));
   }

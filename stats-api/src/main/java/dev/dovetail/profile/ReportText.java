@@ -61,7 +61,11 @@ final class ReportText {
     }
     if (run.ranks().stream()
         .allMatch(rank -> rank.data().profile().window().aggregates().isEmpty())) {
-      return "none, because the last window has no operation" + earlierFinding(run);
+      List<Finding> earlier = run.judged().earlierFindings;
+      return "none, because the last window has no operation"
+          + (earlier == null || earlier.isEmpty()
+              ? earlierFinding(run)
+              : "; earlier, " + earlier.get(0).text());
     }
     if (!unknown.isEmpty()) {
       return "cannot tell, because " + unknown;
@@ -69,9 +73,10 @@ final class ReportText {
     Replay replay = run.judged().replay;
     return replay == null
         ? "no rank or link stands out in the totals; these reports have no trace to replay"
-        : moving(run).orElse("no rank or link held the others up")
+        : moving(run).or(() -> uneven(replay)).orElse("no rank or link held the others up")
             + "; the time went to "
-            + account(replay);
+            + account(replay)
+            + earlierFinding(run);
   }
 
   private static Optional<String> moving(RunReport run) {
@@ -85,6 +90,18 @@ final class ReportText {
                     Wording.percent(replay.imbalanceNanos() / replay.nanos())));
   }
 
+  private static Optional<String> uneven(Replay replay) {
+    return replay
+        .idleRank()
+        .map(
+            idle ->
+                "no one rank held the others up, but the work is uneven: rank %s waited %s (%s) longer than most"
+                    .formatted(
+                        idle.rank(),
+                        Wording.nanos(idle.nanos()),
+                        Wording.percent(idle.nanos() / replay.nanos())));
+  }
+
   private static String account(Replay replay) {
     return replay.path().shares().entrySet().stream()
         .filter(use -> use.getValue() >= CriticalPath.LEAST_SHOWN_SHARE)
@@ -92,10 +109,10 @@ final class ReportText {
         .collect(Collectors.joining(", "));
   }
 
-  /** A program that ends with a reset has all its evidence in the windows before the last. */
+  /** Quotes a finding of the windows before the last, if it cost more than the whole last one. */
   private static String earlierFinding(RunReport run) {
     String costliest = "";
-    double most = 0;
+    double most = run.seconds();
     for (OperationProfile operation : run.earlierOperations()) {
       for (Finding finding : operation.findings()) {
         if (finding.seconds() > most) {

@@ -4,6 +4,7 @@ import dev.dovetail.profile.internal.replay.Prediction;
 import dev.dovetail.profile.internal.replay.Replay;
 import dev.dovetail.profile.internal.replay.UnknownException;
 import dev.dovetail.profile.internal.text.Wording;
+import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.RunData;
 import dev.dovetail.profile.internal.verdict.Advice;
 import dev.dovetail.profile.internal.verdict.FindingData;
@@ -25,6 +26,9 @@ final class RunVerdict {
   final List<Repair> repairs = new ArrayList<>();
   final @Nullable Replay replay;
 
+  /** If the last window has no operation: those of the one before, if that could be replayed. */
+  final @Nullable List<Finding> earlierFindings;
+
   /** Why there is no replay, if the reports are new enough to have traces; otherwise empty. */
   final String unknownBecause;
 
@@ -34,15 +38,28 @@ final class RunVerdict {
     this.run = run;
     Replay replayed = null;
     String reason = "";
+    List<Integer> idle =
+        run.ranks().stream()
+            .filter(rank -> rank.profile().window().aggregates().isEmpty())
+            .map(RankData::rank)
+            .toList();
+    boolean allIdle = idle.size() == run.ranks().size();
     if (!run.missingRanks().isEmpty()) {
       reason = "there is no report of " + Wording.ranks(run.missingRanks());
     } else if (run.ranks().stream().anyMatch(rank -> rank.trace() != null)) {
       try {
+        if (!allIdle && !idle.isEmpty()) {
+          throw new UnknownException("rank " + idle.get(0) + " has made no call in the window");
+        }
         replayed = Replay.of(run);
       } catch (UnknownException e) {
         reason = String.valueOf(e.getMessage());
       }
     }
+    // A rank whose window has no operation reports the trace of an earlier one.
+    this.earlierFindings =
+        allIdle && replayed != null ? describe(replayed.plan(), 0, "that window") : null;
+    replayed = allIdle ? null : replayed;
     this.replay = replayed;
     this.unknownBecause = reason;
     if (replayed == null) {
@@ -53,7 +70,7 @@ final class RunVerdict {
       return;
     }
     double untraced = untracedNanos(replayed);
-    this.findings = describe(replayed.plan(), untraced);
+    this.findings = describe(replayed.plan(), untraced, "the run");
     for (Prediction repair : replayed.plan()) {
       repairs.add(
           new Repair(
@@ -72,7 +89,9 @@ final class RunVerdict {
 
   /** Returns the findings within one operation's calls, or nothing if there is no replay. */
   Optional<List<Finding>> findings(String operation) {
-    return replay == null ? Optional.empty() : Optional.of(describe(replay.plan(operation), 0));
+    return replay == null
+        ? Optional.empty()
+        : Optional.of(describe(replay.plan(operation), 0, "this part"));
   }
 
   /** A program may time its work itself, and then counts what came before its first call too. */
@@ -80,8 +99,8 @@ final class RunVerdict {
     return run.seconds() * 1e9 - replayed.tracedNanos();
   }
 
-  private List<Finding> describe(List<Prediction> plan, double untracedNanos) {
-    PredictionText text = new PredictionText(run);
+  private List<Finding> describe(List<Prediction> plan, double untracedNanos, String subject) {
+    PredictionText text = new PredictionText(run, subject);
     List<Finding> described = new ArrayList<>();
     for (Prediction repair : plan) {
       FindingData finding = text.finding(plan, described.size(), untracedNanos);

@@ -35,6 +35,12 @@ final class Alignment {
    */
   final boolean concurrent;
 
+  /**
+   * Whether waits for messages and gathers are left out. If the replay fits without them, they
+   * ended before the calls that followed could.
+   */
+  boolean skipsUntraced;
+
   Alignment(List<RankTrace> ranks, List<Section> sections) {
     this.ranks = ranks;
     this.sections = sections;

@@ -155,6 +155,16 @@ final class Graph {
     return times;
   }
 
+  /** Returns how much of one delay lies on the way to each node, where ways at once count once. */
+  long[] accumulate(Delay delay, int operation) {
+    long[] whole = sortedNanos;
+    sortedNanos = new long[edges];
+    shift(delay, operation, 1);
+    long[] added = run(new long[nodes]);
+    sortedNanos = whole;
+    return added;
+  }
+
   /** Returns, for each node, the edge that reaches it last when nothing is mended, or -1. */
   int[] criticalEdges() {
     int[] critical = new int[nodes];

@@ -31,7 +31,11 @@ final class RepairPlan {
    * @param names of the operations
    */
   static List<Prediction> of(
-      Graph graph, int operation, ToDoubleFunction<long[]> length, IntFunction<String> names) {
+      Graph graph,
+      List<Section> sections,
+      int operation,
+      ToDoubleFunction<long[]> length,
+      IntFunction<String> names) {
     Map<Set<Delay>, Double> known = new HashMap<>();
     ToDoubleFunction<Collection<Delay>> without =
         mended ->
@@ -71,10 +75,13 @@ final class RepairPlan {
                           Stream.concat(mended.stream(), Stream.of(next)).toList())));
       left.remove(best);
       mended.add(best);
+      long[] added = graph.accumulate(best, operation);
       plan.add(
           new Prediction(
               best.culprit,
-              best.nanos(operation),
+              sections.stream()
+                  .mapToDouble(section -> section.weight * (double) added[section.endNode()])
+                  .sum(),
               whole - without.applyAsDouble(List.of(best)),
               before,
               without.applyAsDouble(mended),

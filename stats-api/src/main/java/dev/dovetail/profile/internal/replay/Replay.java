@@ -3,17 +3,24 @@ package dev.dovetail.profile.internal.replay;
 import dev.dovetail.profile.internal.trace.CallTrace;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.RunData;
+import dev.dovetail.profile.internal.trace.StepRow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The replay of one run, with all times in nanoseconds. Any thread may call it. */
 public final class Replay {
+  /** A rank that waited this much longer than most, because it had less to do. */
+  public record IdleRank(int rank, double nanos) {}
+
   /** A replay that is further off than this predicts nothing. */
   private static final double MOST_ERROR = 0.05;
 
   private static final double LEAST_IMBALANCE_SHARE = 0.1;
+  private static final double LEAST_IDLE_SHARE = 0.15;
   private static final double LEAST_ERROR_NANOS = 1e6;
   private static final double MOST_UNTRACED_SHARE = 0.1;
 
@@ -25,6 +32,9 @@ public final class Replay {
   private final double imbalanceNanos;
   private final CriticalPath path;
 
+  /** By rank: its waits for calls. */
+  private final double[] waitedNanos;
+
   private Replay(List<RankTrace> ranks) throws UnknownException {
     long began = ranks.stream().mapToLong(rank -> rank.at(0)).min().orElseThrow();
     long ended =
@@ -33,6 +43,9 @@ public final class Replay {
     run = new Alignment(ranks, Section.of(ranks, began, ended));
     graph =
         new Graph(ranks.stream().mapToInt(rank -> rank.steps.size() + 5 * rank.calls.size()).sum());
+    waitedNanos = new double[ranks.size()];
+    String untraced = describeUntraced();
+    run.skipsUntraced = untraced != null;
     addEdges();
     if (!graph.sort()) {
       throw new UnknownException("the ranks' calls do not match");
@@ -40,11 +53,13 @@ public final class Replay {
     nanos = length(graph.replay(List.of(), Graph.ALL));
     if (!(Math.abs(nanos - tracedNanos) <= Math.max(LEAST_ERROR_NANOS, MOST_ERROR * tracedNanos))) {
       throw new UnknownException(
-          "the replay is "
-              + Math.round(100 * Math.abs(nanos / tracedNanos - 1))
-              + "% off the measured time");
+          untraced != null
+              ? untraced
+              : "the replay is "
+                  + Math.round(100 * Math.abs(nanos / tracedNanos - 1))
+                  + "% off the measured time");
     }
-    plan = RepairPlan.of(graph, Graph.ALL, this::length, this::operationName);
+    plan = RepairPlan.of(graph, run.sections, Graph.ALL, this::length, this::operationName);
     imbalanceNanos = imbalance();
     path = new CriticalPath(graph, run.sections, this::rankOf);
   }
@@ -113,7 +128,8 @@ public final class Replay {
     int number = run.operation(operation);
     return number < 0
         ? List.of()
-        : RepairPlan.of(graph, number, new OperationLength(run, number), this::operationName);
+        : RepairPlan.of(
+            graph, run.sections, number, new OperationLength(run, number), this::operationName);
   }
 
   /** Returns what it costs that the slowest rank changes, or 0 if one rank causes most of that. */
@@ -124,6 +140,15 @@ public final class Replay {
   /** Returns whether that cost is worth a mention. */
   public boolean isImbalanced() {
     return imbalanceNanos >= Math.max(RepairPlan.LEAST_NANOS, LEAST_IMBALANCE_SHARE * nanos);
+  }
+
+  /** Returns the rank that waited longest, if that is worth a mention. */
+  public Optional<IdleRank> idleRank() {
+    Spread waits = new Spread(waitedNanos.length, rank -> (long) waitedNanos[rank]);
+    double beyond = Math.min(nanos, (double) (waits.most - waits.typical()));
+    return beyond >= Math.max(RepairPlan.LEAST_NANOS, LEAST_IDLE_SHARE * nanos)
+        ? Optional.of(new IdleRank(waits.largestRank, beyond))
+        : Optional.empty();
   }
 
   public CriticalPath path() {
@@ -151,7 +176,9 @@ public final class Replay {
             section.startNode(rank.rank),
             section.start[rank.rank] - origin,
             Use.OWN_CODE);
-        untraced[rank.rank] += section.weight * (double) steps.add(section, rank);
+        StepEdges.Waits waits = steps.add(section, rank);
+        untraced[rank.rank] += section.weight * (double) waits.untraced();
+        waitedNanos[rank.rank] += section.weight * (double) waits.traced();
         if (section.callsEnd[rank.rank] > section.firstCall[rank.rank]) {
           graph.addEdge(
               rank.firstCallNode + section.callsEnd[rank.rank] - 1,
@@ -165,13 +192,36 @@ public final class Replay {
           .forEach(transfers::add);
     }
     links.apply(graph, run.ranks.size());
-    for (int rank = 0; rank < untraced.length; rank++) {
-      if (untraced[rank] > Math.max(LEAST_ERROR_NANOS, MOST_UNTRACED_SHARE * tracedNanos)) {
-        throw new UnknownException(
-            "rank %s spent %s%% of the time waiting for messages, gathers or calls that did not end well"
-                .formatted(rank, Math.round(100 * untraced[rank] / tracedNanos)));
+    String unexplained = describeLongWait(untraced);
+    if (unexplained != null) {
+      throw new UnknownException(unexplained);
+    }
+  }
+
+  /** Returns which rank waited long for messages or gathers , if any did. */
+  private @Nullable String describeUntraced() {
+    double[] untraced = new double[run.ranks.size()];
+    for (Section section : run.sections) {
+      for (RankTrace rank : run.ranks) {
+        for (int step = section.firstStep[rank.rank]; step < section.stepsEnd[rank.rank]; step++) {
+          // A thread's first step holds what came before the window.
+          if (step > 0) {
+            untraced[rank.rank] += section.weight * (double) rank.steps.get(step, StepRow.UNTRACED);
+          }
+        }
       }
     }
+    return describeLongWait(untraced);
+  }
+
+  private @Nullable String describeLongWait(double[] untraced) {
+    for (int rank = 0; rank < untraced.length; rank++) {
+      if (untraced[rank] > Math.max(LEAST_ERROR_NANOS, MOST_UNTRACED_SHARE * tracedNanos)) {
+        return "rank %s spent %s%% of the time waiting for messages, gathers or calls that did not end well"
+            .formatted(rank, Math.min(100, Math.round(100 * untraced[rank] / tracedNanos)));
+      }
+    }
+    return null;
   }
 
   private double length(long[] times) {

@@ -5,6 +5,9 @@ import java.util.BitSet;
 
 /** Adds each thread's steps to the graph, with what made them longer than their peers'. */
 final class StepEdges {
+  /** A rank's waits that the graph explains, and those that it cannot. */
+  record Waits(long traced, long untraced) {}
+
   /** Smaller parts would only fill memory. */
   private static final long LEAST_PART_NANOS = 20_000;
 
@@ -21,13 +24,14 @@ final class StepEdges {
     this.transfers = transfers;
   }
 
-  /** Returns the rank's waits that the graph cannot explain. */
-  long add(Section section, RankTrace rank) {
+  Waits add(Section section, RankTrace rank) {
+    long traced = 0;
     long untraced = 0;
     int first = section.firstStep[rank.rank];
     BitSet followed = new BitSet();
     for (int step = first; step < section.stepsEnd[rank.rank]; step++) {
       addStep(section, rank, step);
+      traced += times.waited + times.skipped;
       untraced += times.untraced;
       addWait(rank, step);
       int previous = rank.previous[step];
@@ -43,7 +47,7 @@ final class StepEdges {
         at = followed.nextClearBit(at + 1)) {
       graph.addEdge(rank.firstStepNode + first + at, section.endNode(), 0, Use.OWN_CODE);
     }
-    return untraced;
+    return new Waits(traced, untraced);
   }
 
   private void addStep(Section section, RankTrace rank, int step) {
@@ -57,7 +61,7 @@ final class StepEdges {
     graph.addEdge(
         polled == null ? from : rank.firstCallNode + polled.rows[rank.rank],
         rank.firstStepNode + step,
-        times.end - times.start - times.waited,
+        times.end - times.start - times.waited - times.skipped,
         Use.OWN_CODE);
     if (times.paused > 0) {
       // A thread that was asleep anyway has lost less than the pause.

@@ -16,6 +16,9 @@ final class StepTimes {
   /** For the step's call. A replay leaves it out, and waits for the call's end instead. */
   long waited;
 
+  /** For messages and gathers, if a replay leaves those out. */
+  long skipped;
+
   long paused;
   long blocked;
   long stalled;
@@ -54,7 +57,9 @@ final class StepTimes {
     own = busy - paused;
     blocked = take(steps, step, StepRow.BLOCKED, share);
     stalled = take(steps, step, StepRow.STALLED, share);
-    untraced = take(steps, step, StepRow.UNTRACED, share) + unfinished;
+    untraced = take(steps, step, StepRow.UNTRACED, share);
+    skipped = run.skipsUntraced ? untraced : 0;
+    untraced += unfinished - skipped;
     consuming = take(steps, step, StepRow.CONSUMING, share);
     runDelay = within(steps.get(step, StepRow.RUN_DELAY), own + consuming);
     cpu = within(steps.get(step, StepRow.CPU), own + consuming - runDelay);

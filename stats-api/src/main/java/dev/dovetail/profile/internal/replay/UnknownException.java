@@ -4,7 +4,7 @@ package dev.dovetail.profile.internal.replay;
 public final class UnknownException extends Exception {
   private static final long serialVersionUID = 1;
 
-  UnknownException(String reason) {
+  public UnknownException(String reason) {
     super(reason, null, false, false);
   }
 }

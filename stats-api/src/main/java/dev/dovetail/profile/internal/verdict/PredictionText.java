@@ -24,9 +24,12 @@ public final class PredictionText {
   private static final double HOT_PARTITION_RATIO = 2;
 
   private final RunData run;
+  private final String subject;
 
-  public PredictionText(RunData run) {
+  /** Takes what the predicted times are of, such as "the run". */
+  public PredictionText(RunData run, String subject) {
     this.run = run;
+    this.subject = subject;
   }
 
   public static Cause kind(Reason reason) {
@@ -58,12 +61,12 @@ public final class PredictionText {
           "it and %s hide each other, so mending it alone saves nothing"
               .formatted(name(plan.get(1), repair));
     } else if (index == 0) {
-      effect = "mend that and the run takes %s instead of %s".formatted(after, before);
+      effect = "mend that and %s takes %s instead of %s".formatted(subject, after, before);
       if (plan.size() > 1 && isHidden(plan.get(1))) {
         effect += "; it hides " + name(plan.get(1), repair);
       }
     } else {
-      effect = "mend that next and the run takes %s instead of %s".formatted(after, before);
+      effect = "mend that next and %s takes %s instead of %s".formatted(subject, after, before);
       if (isHidden(repair)) {
         effect +=
             "; alone it saves %s, because %s hides it"

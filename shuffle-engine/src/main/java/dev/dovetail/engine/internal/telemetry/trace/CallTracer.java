@@ -16,7 +16,7 @@ public final class CallTracer {
   private final LongSupplier clock;
   private final LongSupplier windowNumber;
   private final ThreadLocal<ThreadSteps> threads = ThreadLocal.withInitial(ThreadSteps::new);
-  private final StretchSample sample = new StretchSample();
+
   private volatile HostProbe host;
   private volatile boolean enabled = true;
   private volatile long lastPointAt;
@@ -27,7 +27,13 @@ public final class CallTracer {
   private long window = -1;
   private int epoch;
   private long points;
-  private final Rows endOfWork = new Rows(StepRow.WIDTH);
+  private StretchSample sample = new StretchSample();
+  private Rows endOfWork = new Rows(StepRow.WIDTH);
+
+  /** The same of the latest earlier window that had calls. */
+  private StretchSample closedSample = new StretchSample();
+
+  private Rows closedEndOfWork = new Rows(StepRow.WIDTH);
 
   /**
    * The most that any helping thread has lost since the last point; the next step takes it over.
@@ -165,7 +171,7 @@ public final class CallTracer {
   }
 
   /**
-   * The rank's work is over, since its engine is closing. Later copies end there.
+   * The window's work is over, since the engine is closing or resetting. Later copies end there.
    *
    * @param onAnyThread whether that holds even if the caller has made no call
    */
@@ -178,10 +184,14 @@ public final class CallTracer {
 
   /**
    * Returns the window's trace, or null if tracing is off. It lasts until now if the calling thread
-   * has made calls, and otherwise until the last call or callback.
+   * has made calls, and otherwise until the last call or callback. A window without calls gives the
+   * trace of the last one that had some.
    */
   public synchronized @Nullable CallTrace copy() {
     followWindow(clock.getAsLong());
+    if (enabled && !sample.hasSteps() && closedSample.hasSteps()) {
+      return closedSample.copy(closedEndOfWork, host);
+    }
     Rows last = endOfWork;
     if (last.size() == 0) {
       last = new Rows(StepRow.WIDTH);
@@ -256,8 +266,14 @@ public final class CallTracer {
     long number = windowNumber.getAsLong();
     if (number != window) {
       window = number;
-      sample.clear(now);
-      endOfWork.truncate(0);
+      StretchSample before = sample;
+      if (before.hasSteps()) {
+        sample = closedSample;
+        closedSample = before;
+        closedEndOfWork = endOfWork;
+      }
+      sample.clear(now, before);
+      endOfWork = new Rows(StepRow.WIDTH);
     }
   }
 }

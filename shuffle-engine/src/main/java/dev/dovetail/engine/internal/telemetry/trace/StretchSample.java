@@ -34,8 +34,9 @@ final class StretchSample {
     return !kept.isEmpty() || present.steps.size() > 0;
   }
 
-  /** Starts a window. */
-  void clear(long now) {
+  /** Starts a window, and goes on with the count of calls of the one before. */
+  void clear(long now, StretchSample before) {
+    endedCalls = before.endedCalls;
     kept.clear();
     present.begin(endedCalls / CALLS_PER_STRETCH, now);
     threshold = 0;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.dovetail.profile.RunReport;
+import dev.dovetail.stats.Statistics;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -200,9 +201,55 @@ class ReplayTest {
         10,
         call -> {
           Arrays.fill(call.work, 50 * MS);
-          job.profilers.get(0).tracer().waitedUntraced(40 * MS);
+          job.profilers.forEach(profiler -> profiler.tracer().waitedUntraced(40 * MS));
         });
     assertThat(job.report().headline()).startsWith("cannot tell, because rank 0 spent 78%");
+  }
+
+  @Test
+  void aFinalGatherInWhichTheOthersWaitDoesNotHideASlowRank() {
+    ScriptedJob job = ScriptedJob.traced(3).repeat(5, call -> Arrays.fill(call.work, 100 * MS));
+    job.profilers.get(0).tracer().waitedUntraced(800 * MS);
+    job.profilers.get(2).tracer().waitedUntraced(800 * MS);
+    RunReport run = job.work(900 * MS, 900 * MS, 900 * MS).report();
+
+    assertThat(causes(run)).containsExactly("own-code 1");
+    assertThat(run.repairs().get(0).savesSeconds()).isCloseTo(0.8, within(0.01));
+  }
+
+  @Test
+  void mostRanksBeingSlowerThanOneIsNotCalledHealthy() {
+    RunReport run = steps(4, 20, 60 * MS, (call, step) -> call.work[0] = 30 * MS);
+
+    assertThat(run.headline()).contains("the work is uneven: rank 0 waited 600 ms");
+  }
+
+  @Test
+  void aPauseThatDelaysSeveralTransfersAtOnceCountsOnce() {
+    RunReport run =
+        steps(4, 20, 50 * MS, (call, step) -> call.stopped[1] = step == 9 ? 800 * MS : 0);
+
+    assertThat(run.findings().get(0).seconds()).isCloseTo(0.8, within(0.01));
+  }
+
+  @Test
+  void afterAFinalClearTheHeadlineQuotesTheReplayOfTheWindowBefore() {
+    ScriptedJob job = ScriptedJob.traced(3).repeat(10, call -> call.stopped[1] = 100 * MS);
+    job.statistics.forEach(Statistics::clear);
+    RunReport run = job.report();
+
+    assertThat(run.findings()).isEmpty();
+    assertThat(run.headline())
+        .contains("no operation; earlier, rank 1 was paused from outside: mend that");
+  }
+
+  @Test
+  void aShortLastWindowDoesNotHideTheFindingOfALongOneBefore() {
+    ScriptedJob job = ScriptedJob.traced(3).repeat(10, call -> call.work[1] = 100 * MS);
+    job.statistics.forEach(Statistics::clear);
+
+    assertThat(job.repeat("end", 1, call -> {}).report().headline())
+        .contains("earlier, in shuffle \"step\", rank 1");
   }
 
   @Test
