@@ -277,6 +277,12 @@ public final class Engine implements AutoCloseable {
     profiler.tracer().endWork(options().ranksInJvm() == 1);
   }
 
+  /** What a program does with the gathered report is no part of the run that it describes. */
+  private RankReport finalReport() {
+    profiler.tracer().moveEndOfWork();
+    return report();
+  }
+
   private Epoch present() {
     return epoch;
   }
@@ -305,7 +311,7 @@ public final class Engine implements AutoCloseable {
             options,
             telemetry::operationStatistics,
             this::statisticsReader,
-            this::report);
+            this::finalReport);
     return new Epoch(options, ready, buffers, context);
   }
 

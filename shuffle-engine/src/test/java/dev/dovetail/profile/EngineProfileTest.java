@@ -93,6 +93,18 @@ class EngineProfileTest {
         .returns(1, Finding::rank);
   }
 
+  @Test
+  void whatAProgramDoesWithItsGatheredReportIsNoPartOfTheRun() throws InterruptedException {
+    List<Work<Void>> barriers = engines.stream().map(e -> e.context().barrier("last")).toList();
+    for (Work<Void> barrier : barriers) {
+      barrier.await();
+    }
+    List<Work<RunReport>> gathers = engines.stream().map(e -> e.context().gatherReport()).toList();
+    double gathered = gathers.get(0).await().seconds();
+
+    assertThat(report().seconds()).isEqualTo(gathered);
+  }
+
   private static Void steps(Engine engine, String name, long scanMillis, long callbackMillis)
       throws InterruptedException {
     for (int step = 0; step < 10; step++) {

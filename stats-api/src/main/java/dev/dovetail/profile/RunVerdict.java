@@ -58,7 +58,7 @@ final class RunVerdict {
     }
     // A rank whose window has no operation reports the trace of an earlier one.
     this.earlierFindings =
-        allIdle && replayed != null ? describe(replayed.plan(), 0, "that window") : null;
+        allIdle && replayed != null ? describe(replayed.plan(), 0, "the window") : null;
     replayed = allIdle ? null : replayed;
     this.replay = replayed;
     this.unknownBecause = reason;

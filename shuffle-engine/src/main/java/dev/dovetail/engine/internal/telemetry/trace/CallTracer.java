@@ -171,7 +171,7 @@ public final class CallTracer {
   }
 
   /**
-   * The window's work is over, since the engine is closing or resetting. Later copies end there.
+   * The window's work is over, unless another call follows. Later copies end there.
    *
    * @param onAnyThread whether that holds even if the caller has made no call
    */
@@ -180,6 +180,12 @@ public final class CallTracer {
     if (endOfWork.size() == 0) {
       addLastStep(endOfWork, onAnyThread);
     }
+  }
+
+  /** As {@link #endWork}, in place of any earlier end. */
+  public synchronized void moveEndOfWork() {
+    endOfWork.truncate(0);
+    endWork(false);
   }
 
   /**
@@ -241,6 +247,7 @@ public final class CallTracer {
         stretch.end = Math.max(stretch.end, at);
       }
       steps.window = window;
+      endOfWork.truncate(0);
       points++;
       lastPointAt = at;
     }
