@@ -100,7 +100,8 @@ final class BlockBuffer implements Buffer {
 
   @Override
   public void close() {
-    if (STATE.getAndUpdate(this, seen -> seen | CLOSED) == 0) {
+    // Every inserted chunk is closed once more, which then needs no atomic update.
+    if ((state & CLOSED) == 0 && STATE.getAndUpdate(this, seen -> seen | CLOSED) == 0) {
       block.release();
     }
   }
