@@ -16,6 +16,7 @@
     <module>bridges/json</module>
     <module>bridges/prometheus</module>
     <module>bridges/micrometer</module>
+    <module>bridges/opentelemetry</module>
     <module>bridges/redis</module>
     <module>bridges/table</module>
     <module>bridges/arrow</module>
@@ -43,6 +44,7 @@
     <test.jvm.flags/>
     <lint.options/>
     <!-- -Dlint.strict=-g lists every warning instead of stopping at the first file. -->
+    <opentelemetry.version>1.68.0</opentelemetry.version>
     <lint.strict>-Werror</lint.strict>
     <lint.common>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.* ${lint.options}</lint.common>
   </properties>
@@ -77,6 +79,11 @@
       <dependency>
         <groupId>dev.dovetail</groupId>
         <artifactId>dovetail-micrometer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dovetail</groupId>
+        <artifactId>dovetail-opentelemetry</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -49,6 +49,11 @@
       </dependency>
       <dependency>
         <groupId>dev.dovetail</groupId>
+        <artifactId>dovetail-opentelemetry</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dovetail</groupId>
         <artifactId>dovetail-profile</artifactId>
         <version>${project.version}</version>
       </dependency>

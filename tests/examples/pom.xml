@@ -32,6 +32,11 @@
     </dependency>
     <dependency>
       <groupId>dev.dovetail</groupId>
+      <artifactId>dovetail-opentelemetry</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.dovetail</groupId>
       <artifactId>dovetail-test-support</artifactId>
       <scope>test</scope>
     </dependency>

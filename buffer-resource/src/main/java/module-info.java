@@ -9,6 +9,7 @@ module dev.dovetail.buffer {
   requires java.logging;
   requires jdk.management;
   requires jdk.unsupported;
+  requires static jdk.jfr;
   requires static org.jspecify;
 
   exports dev.dovetail.buffer.internal to

@@ -4,6 +4,7 @@ module dev.dovetail.engine {
   requires transitive dev.dovetail.buffer;
   requires com.lmax.disruptor;
   requires jdk.management;
+  requires static jdk.jfr;
   requires static org.jspecify;
 
   exports dev.dovetail.engine;

@@ -2,6 +2,7 @@
 @SuppressWarnings("module") // The targets of the qualified exports are built later.
 module dev.dovetail.stats {
   requires static chronicle.bytes;
+  requires static jdk.jfr;
   requires static org.jspecify;
 
   exports dev.dovetail.buffer;
@@ -37,6 +38,7 @@ module dev.dovetail.stats {
       dev.dovetail.engine,
       dev.dovetail.json,
       dev.dovetail.micrometer,
+      dev.dovetail.opentelemetry,
       dev.dovetail.profile.page,
       dev.dovetail.prometheus,
       dev.dovetail.spark;

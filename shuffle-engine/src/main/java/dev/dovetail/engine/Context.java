@@ -44,8 +44,7 @@ public final class Context {
   private final ReadyEpoch epoch;
   private final BufferResource bufferResource;
   private final Supplier<Statistics> statistics;
-  private final Supplier<Statistics.Reader> reader;
-  private final Supplier<RankReport> report;
+  private final ContextScope scope;
   private final CoordinatedCollection collection;
 
   Context(
@@ -54,8 +53,7 @@ public final class Context {
       BufferResource bufferResource,
       Options options,
       Supplier<Statistics> statistics,
-      Supplier<Statistics.Reader> reader,
-      Supplier<RankReport> report) {
+      ContextScope scope) {
     this.ranks = protocol.ranks;
     this.intake = protocol.intake;
     this.extraction = protocol.extraction;
@@ -63,14 +61,26 @@ public final class Context {
     this.epoch = epoch;
     this.bufferResource = bufferResource;
     this.statistics = statistics;
-    this.reader = reader;
-    this.report = report;
+    this.scope = scope;
     this.collection =
         new CoordinatedCollection(
             options,
             statistics.get(),
             ranks,
             bytes -> gather(OWN_PREFIX + "collection", bytes, parts -> parts));
+  }
+
+  /** Creates the context of a query. */
+  Context(Context outer, ContextScope scope, BufferResource bufferResource) {
+    this.ranks = outer.ranks;
+    this.intake = outer.intake;
+    this.extraction = outer.extraction;
+    this.collectives = outer.collectives;
+    this.epoch = outer.epoch;
+    this.bufferResource = bufferResource;
+    this.statistics = outer.statistics;
+    this.scope = scope;
+    this.collection = outer.collection;
   }
 
   /** Returns the statistics that its operations are recorded into. */
@@ -98,6 +108,23 @@ public final class Context {
     return epoch.maxChunkBytes();
   }
 
+  /** Opens a query, whose name follows the rules for an operation's. The caller must close it. */
+  public Query query(String name) {
+    return query(name, Long.MAX_VALUE);
+  }
+
+  /**
+   * Opens a query that may hold only so much of this rank's memory. Beyond it, its received chunks
+   * spill and its allocations wait.
+   */
+  public Query query(String name, long memoryLimitBytes) {
+    if (memoryLimitBytes <= 0) {
+      throw new IllegalArgumentException(
+          "a query's memory limit must be positive, not " + memoryLimitBytes);
+    }
+    return scope.openQuery(this, checked(name), memoryLimitBytes);
+  }
+
   /** Opens a shuffle of 1 to 16,777,216 partitions, which the ranks own round-robin. */
   public Shuffler shuffler(String name, int partitions) {
     return shuffler(name, partitions, Ownership.roundRobin());
@@ -112,8 +139,7 @@ public final class Context {
     Ownership owners = OwnerTable.fix(ownership, partitions, ranks());
     String detail = OwnerTable.describe(owners, partitions, ranks());
     Operation<@Nullable Void> operation =
-        intake.create(
-            epoch, checked(name), new OperationShape(OperationKind.SHUFFLE, partitions, detail));
+        create(checked(name), new OperationShape(OperationKind.SHUFFLE, partitions, detail));
     intake.open(operation);
     return new Shuffler(ranks, intake, extraction, operation, owners, partitions);
   }
@@ -127,8 +153,7 @@ public final class Context {
     BitSet from = toBits(sources);
     BitSet to = toBits(destinations);
     Operation<@Nullable Void> operation =
-        intake.create(
-            epoch, checked(name), new OperationShape(OperationKind.SPARSE_ALL_TO_ALL, ranks(), ""));
+        create(checked(name), new OperationShape(OperationKind.SPARSE_ALL_TO_ALL, ranks(), ""));
     operation.restrict(from, to);
     intake.open(operation);
     return new Shuffler(ranks, intake, extraction, operation, Ownership.roundRobin(), ranks());
@@ -173,21 +198,21 @@ public final class Context {
 
   /**
    * Gives every rank every rank's window as of its call, in order of rank. The gathering itself is
-   * not counted as an operation or as payload.
+   * not counted as an operation or as payload. In a query it gives that query's share.
    *
    * @param clear whether to start a new window. If ranks call this between operations and await it,
    *     no chunk of a later operation lands in an old window.
    */
   public Work<List<Snapshot>> gatherStatistics(boolean clear) {
-    Snapshot window = clear ? reader.get().snapshotAndClear() : reader.get().snapshot();
+    Snapshot window = scope.snapshot(clear);
     return gather(OWN_PREFIX + "statistics", window.toBytes(), GatheredSnapshots::new);
   }
 
-  /** Gives every rank the profile and verdict of all ranks' present windows. */
+  /** Gives every rank the profile and verdict of all ranks' present windows, or of its query. */
   public Work<RunReport> gatherReport() {
     return gather(
         OWN_PREFIX + "report",
-        report.get().toBytes(),
+        scope.finalReport().toBytes(),
         parts -> RunReport.of(parts.stream().map(RankReport::fromBytes).toList()));
   }
 
@@ -202,6 +227,10 @@ public final class Context {
     return collection.endStep();
   }
 
+  private Operation<@Nullable Void> create(String name, OperationShape shape) {
+    return intake.create(epoch, scope.caller(name, shape.kind()), name, shape);
+  }
+
   private <T> Work<T> gather(String name, byte[] bytes, Function<List<byte[]>, T> toResult) {
     return collective(name, OperationKind.ALL_GATHER, "", bytes, toResult);
   }
@@ -214,7 +243,12 @@ public final class Context {
       @Nullable Function<List<byte[]>, T> toResult) {
     return new PendingWork<>(
         collectives.start(
-            epoch, name, new OperationShape(kind, 1, detail), contribution, toResult));
+            epoch,
+            scope.caller(name, kind),
+            name,
+            new OperationShape(kind, 1, detail),
+            contribution,
+            toResult));
   }
 
   private BitSet toBits(Set<Integer> members) {
@@ -226,7 +260,7 @@ public final class Context {
   private static String checked(String name) {
     if (name.isEmpty() || name.length() > MAX_NAME_LENGTH) {
       throw new IllegalArgumentException(
-          "an operation's name has 1 to " + MAX_NAME_LENGTH + " characters, not " + name.length());
+          "a name has 1 to " + MAX_NAME_LENGTH + " characters, not " + name.length());
     }
     if (name.startsWith(OWN_PREFIX)) {
       throw new IllegalArgumentException("names that start with " + OWN_PREFIX + " are reserved");

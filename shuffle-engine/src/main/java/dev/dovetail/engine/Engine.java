@@ -8,6 +8,9 @@ import dev.dovetail.engine.internal.channel.credit.Budget;
 import dev.dovetail.engine.internal.config.Identity;
 import dev.dovetail.engine.internal.config.JobEnvironment;
 import dev.dovetail.engine.internal.config.Variables;
+import dev.dovetail.engine.internal.event.OperationKind;
+import dev.dovetail.engine.internal.exchange.Caller;
+import dev.dovetail.engine.internal.exchange.QueryScope;
 import dev.dovetail.engine.internal.exchange.ReadyEpoch;
 import dev.dovetail.engine.internal.lifecycle.EpochRequest;
 import dev.dovetail.engine.internal.lifecycle.EpochSettings;
@@ -18,6 +21,7 @@ import dev.dovetail.engine.internal.telemetry.Telemetry;
 import dev.dovetail.engine.internal.telemetry.profiler.Profiler;
 import dev.dovetail.engine.internal.worker.Wiring;
 import dev.dovetail.profile.Failure;
+import dev.dovetail.profile.RankListener;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.rendezvous.Rendezvous;
 import dev.dovetail.stats.Labels;
@@ -56,6 +60,7 @@ public final class Engine implements AutoCloseable {
   final Threads threads;
   private final Statistics statistics;
   private final Memory memory;
+  private final LongSupplier clock;
   private final Profiler profiler;
   private final Telemetry telemetry;
   private final ProgressThread progressThread;
@@ -74,6 +79,7 @@ public final class Engine implements AutoCloseable {
     this.threads = wiring.threads();
     this.statistics = statistics;
     this.memory = memory;
+    this.clock = clock;
     this.log = new LifecycleLog(rank, ranks);
     this.files = new ReportFiles(rank, this::report, this::endWork);
     this.profiler = new Profiler(statistics, rank, ranks, clock, memory::spillNanos, memory::usage);
@@ -87,6 +93,7 @@ public final class Engine implements AutoCloseable {
             clock,
             memory::blockedNanos,
             threads.helper,
+            threads.callbacks,
             profiler,
             log,
             files);
@@ -217,9 +224,14 @@ public final class Engine implements AutoCloseable {
    * code cannot go on, so that the others need not wait to find out. A reset mends it.
    */
   public void abort(Throwable cause) {
-    String message = cause.getMessage();
-    boolean plain = message != null && cause instanceof Exception;
-    protocol.worker.abort(plain ? String.valueOf(message) : cause.toString());
+    protocol.worker.abort(reason(cause));
+  }
+
+  /**
+   * Tells a listener of ended queries, operations and failures, until the registration is closed.
+   */
+  public Registration listen(RankListener listener) {
+    return telemetry.listeners.add(Objects.requireNonNull(listener, "listener"));
   }
 
   /** Returns the first failure since the last reset, other than a cancel, reset or own close. */
@@ -232,7 +244,10 @@ public final class Engine implements AutoCloseable {
     statisticsReader().pollGauges();
     int resets = epoch.ready.number();
     return profiler.report(
-        resets, audit().statisticsInstances(), protocol.lifecycle.firstFailure());
+        resets,
+        audit().statisticsInstances(),
+        protocol.lifecycle.firstFailure(),
+        telemetry.keptQueries());
   }
 
   /** Returns whether {@link #close} has been called. */
@@ -253,6 +268,7 @@ public final class Engine implements AutoCloseable {
     if (closed.compareAndSet(false, true)) {
       endWork();
       protocol.worker.close();
+      telemetry.listeners.flush();
       threads.close();
       memory.close();
       files.close();
@@ -277,10 +293,9 @@ public final class Engine implements AutoCloseable {
     profiler.tracer().endWork(options().ranksInJvm() == 1);
   }
 
-  /** What a program does with the gathered report is no part of the run that it describes. */
-  private RankReport finalReport() {
-    profiler.tracer().moveEndOfWork();
-    return report();
+  static String reason(Throwable cause) {
+    String message = cause.getMessage();
+    return message != null && cause instanceof Exception ? message : cause.toString();
   }
 
   private Epoch present() {
@@ -310,13 +325,48 @@ public final class Engine implements AutoCloseable {
             buffers,
             options,
             telemetry::operationStatistics,
-            this::statisticsReader,
-            this::finalReport);
+            new RankScope(ready));
     return new Epoch(options, ready, buffers, context);
   }
 
   private static long nanos(Duration duration) {
     return Math.min(TimeUnit.NANOSECONDS.convert(duration), Long.MAX_VALUE / 4);
+  }
+
+  /** The operations of one epoch that belong to no query. */
+  private final class RankScope implements ContextScope {
+    private final Caller caller = new Caller(null, null, telemetry);
+    private final ReadyEpoch ready;
+
+    RankScope(ReadyEpoch ready) {
+      this.ready = ready;
+    }
+
+    @Override
+    public Caller caller(String name, OperationKind kind) {
+      return caller;
+    }
+
+    @Override
+    public Snapshot snapshot(boolean clear) {
+      return clear ? statisticsReader().snapshotAndClear() : statisticsReader().snapshot();
+    }
+
+    /** What a program does with the gathered report is no part of the run that it describes. */
+    @Override
+    public RankReport finalReport() {
+      profiler.tracer().moveEndOfWork();
+      return report();
+    }
+
+    @Override
+    public Query openQuery(Context context, String name, long memoryLimitBytes) {
+      QueryScope query = protocol.queries.open(ready, name, telemetry.listeners.traceContext(name));
+      if (memoryLimitBytes < Long.MAX_VALUE) {
+        protocol.queries.limit(query, memoryLimitBytes);
+      }
+      return new Query(query, protocol.queries, telemetry.spans, clock, memory, context);
+    }
   }
 
   /** Puts options into effect at the start or a reset. The loop calls it. */

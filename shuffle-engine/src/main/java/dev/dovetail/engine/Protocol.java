@@ -13,6 +13,8 @@ import dev.dovetail.engine.internal.exchange.Extraction;
 import dev.dovetail.engine.internal.exchange.Intake;
 import dev.dovetail.engine.internal.exchange.MessageReceiver;
 import dev.dovetail.engine.internal.exchange.MessageSender;
+import dev.dovetail.engine.internal.exchange.Queries;
+import dev.dovetail.engine.internal.exchange.QueryIntake;
 import dev.dovetail.engine.internal.exchange.RankWorkload;
 import dev.dovetail.engine.internal.inbox.Inboxes;
 import dev.dovetail.engine.internal.lifecycle.DiskFailures;
@@ -65,6 +67,7 @@ final class Protocol {
   final Backlog backlog;
   final Commands commands;
   final Intake intake;
+  final QueryIntake queries;
   final Extraction extraction;
   final Collectives collectives;
   final MessageSender sender;
@@ -97,21 +100,23 @@ final class Protocol {
     var inboxes = new Inboxes(memory, threads.driver, clock, telemetry);
     backlog = new Backlog(ranks.count(), lifecycle);
     var directory = new Directory(ranks.count());
+    var scopes = new Queries(ranks, links, directory, memory, telemetry);
     var failing = new ExchangeFailures(ranks, lifecycle, links, health, directory, clock);
     var exchanges =
         new Exchanges(
-            ranks, lifecycle, links, inboxes, backlog, directory, failing, clock, telemetry);
+            ranks, lifecycle, links, inboxes, backlog, directory, scopes, failing, clock,
+            telemetry);
     commands = new Commands(threads, waits, clock, exchanges);
     receiver = new MessageReceiver(ranks, lifecycle, health, inboxes, disk, waits, telemetry);
     sender =
         new MessageSender(ranks, lifecycle, links, health, backlog, receiver, waits, telemetry);
-    intake =
-        new Intake(
-            ranks.self(), commands, memory, backlog, lifecycle, failing, waits, clock, telemetry);
+    intake = new Intake(ranks.self(), commands, memory, backlog, lifecycle, failing, waits, clock);
+    queries = new QueryIntake(ranks, scopes, commands, inboxes, threads);
     extraction = new Extraction(inboxes, lifecycle, disk, waits, clock);
     collectives = new Collectives(ranks, intake, extraction, waits, threads.helper);
     var workload =
-        new RankWorkload(directory, failing, sender, receiver, links, inboxes, memory, waits);
+        new RankWorkload(
+            directory, scopes, failing, sender, receiver, links, inboxes, memory, waits);
 
     var failures =
         new FailureCoordinator(ranks, lifecycle, links, health, workload, clock, telemetry);
@@ -148,6 +153,7 @@ final class Protocol {
             failures,
             announcements,
             exchanges,
+            scopes,
             receiver,
             workload);
     worker =

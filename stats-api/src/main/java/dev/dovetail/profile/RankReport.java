@@ -5,6 +5,7 @@ import dev.dovetail.profile.internal.format.AtomicFile;
 import dev.dovetail.profile.internal.format.DumpFiles;
 import dev.dovetail.profile.internal.format.RankCodec;
 import dev.dovetail.profile.internal.trace.RankData;
+import dev.dovetail.profile.internal.trace.RunData;
 import dev.dovetail.stats.Snapshot;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -74,6 +75,13 @@ public final class RankReport {
   /** Returns the rows that the program said it wrote; zero if it said nothing. */
   public long rowsOut() {
     return data.rowsOut();
+  }
+
+  /** Returns the operators, if this is the report of one query. */
+  public Optional<QueryProfile> query() {
+    return data.query() == null
+        ? Optional.empty()
+        : Optional.of(new QueryProfile(new RunData(List.of(data))));
   }
 
   /** Returns the running operations and the 256 that ended last, oldest first. */

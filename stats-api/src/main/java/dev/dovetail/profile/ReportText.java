@@ -44,7 +44,8 @@ final class ReportText {
 
   static String headline(RunReport run) {
     if (run.error().isPresent()) {
-      return "the run failed: " + run.error().get().text();
+      return (run.data().isQuery() ? "the query failed: " : "the run failed: ")
+          + run.error().get().text();
     }
     String unknown = run.judged().unknownBecause;
     if (!run.findings().isEmpty()) {
@@ -62,7 +63,9 @@ final class ReportText {
     if (run.ranks().stream()
         .allMatch(rank -> rank.data().profile().window().aggregates().isEmpty())) {
       List<Finding> earlier = run.judged().earlierFindings;
-      return "none, because the last window has no operation"
+      return "none, because the "
+          + (run.data().isQuery() ? "query" : "last window")
+          + " has no operation"
           + (earlier == null || earlier.isEmpty()
               ? earlierFinding(run)
               : "; earlier, " + earlier.get(0).text());
@@ -129,7 +132,9 @@ final class ReportText {
   static String report(RunReport run) {
     List<String> lines =
         new ArrayList<>(List.of(RunText.summary(run.data()), "", RunText.ranks(run.data())));
-    addOperations(lines, "Operations", run.operations());
+    run.query().ifPresent(query -> lines.addAll(List.of("", query.tree())));
+    addQueries(lines, run.queries());
+    addOperations(lines, "Operations", run.data().isQuery() ? List.of() : run.operations());
     if (run.operations().isEmpty()) {
       addOperations(lines, "Operations of earlier windows", run.earlierOperations());
     }
@@ -141,6 +146,26 @@ final class ReportText {
     lines.add("");
     lines.add(verdict(run));
     return String.join("\n", lines) + "\n";
+  }
+
+  private static void addQueries(List<String> lines, List<RunReport> queries) {
+    if (!queries.isEmpty()) {
+      lines.addAll(List.of("", "Queries that were kept, slowest first:"));
+    }
+    for (RunReport run :
+        queries.stream()
+            .sorted(Comparator.comparingDouble(RunReport::seconds).reversed())
+            .limit(MAX_OPERATIONS)
+            .toList()) {
+      QueryProfile query = run.query().orElseThrow();
+      lines.add(
+          "  \"%s\", %s%s: %s"
+              .formatted(
+                  Wording.printable(query.name()),
+                  Wording.seconds(run.seconds()),
+                  query.isRunning() ? " so far" : "",
+                  Wording.printable(run.headline())));
+    }
   }
 
   private static void addOperations(List<String> lines, String title, List<OperationProfile> all) {

@@ -187,6 +187,21 @@ public final class RunReport {
         : OptionalDouble.of(replay.imbalanceNanos() / 1e9);
   }
 
+  /** Returns the operators, if this is the report of one query. */
+  public Optional<QueryProfile> query() {
+    return data.isQuery() ? Optional.of(new QueryProfile(data)) : Optional.empty();
+  }
+
+  /**
+   * Returns the reports of the queries that the ranks have kept, oldest first: the running, the
+   * latest and the slowest. A rank that has not kept one is missing from its report.
+   */
+  public List<RunReport> queries() {
+    return data.queries().stream()
+        .map(query -> of(query.ranks().stream().map(RankReport::new).toList()))
+        .toList();
+  }
+
   /** Returns the first cause of failure. */
   public Optional<Failure> error() {
     return Optional.ofNullable(error);

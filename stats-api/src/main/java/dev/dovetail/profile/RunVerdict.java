@@ -70,7 +70,7 @@ final class RunVerdict {
       return;
     }
     double untraced = untracedNanos(replayed);
-    this.findings = describe(replayed.plan(), untraced, "the run");
+    this.findings = describe(replayed.plan(), untraced, run.isQuery() ? "the query" : "the run");
     for (Prediction repair : replayed.plan()) {
       repairs.add(
           new Repair(

@@ -30,7 +30,9 @@ final class Recorder implements Series {
   final Timer timer = new Timer(this);
 
   final Registry registry;
-  private final boolean histogram;
+  final Registry.Family family;
+  final Labels labels;
+  final boolean histogram;
   private final @Nullable ThreadRing[] rings = new ThreadRing[RINGS];
   private final AtomicReferenceArray<@Nullable Stripe> stripes =
       new AtomicReferenceArray<>(STRIPES);
@@ -39,9 +41,11 @@ final class Recorder implements Series {
   private Summary window = Summary.EMPTY;
   private Summary lifetime = Summary.EMPTY;
 
-  Recorder(Registry registry, boolean histogram) {
+  Recorder(Registry registry, Registry.Family family, Labels labels) {
     this.registry = registry;
-    this.histogram = histogram;
+    this.family = family;
+    this.labels = labels;
+    this.histogram = family.metric.kind() == Kind.DISTRIBUTION;
     setEnabled(registry.isEnabled());
   }
 

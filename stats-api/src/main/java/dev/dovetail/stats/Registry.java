@@ -140,10 +140,10 @@ final class Registry {
     }
     return family.series.computeIfAbsent(
         labels,
-        unused ->
+        admitted ->
             metric.kind() == Kind.GAUGE
                 ? new GaugeSeries(metric.name())
-                : new Recorder(this, metric.kind() == Kind.DISTRIBUTION));
+                : new Recorder(this, family, admitted));
   }
 
   /** Counts one more label set, unless that would pass a cap. */

@@ -32,7 +32,7 @@ class RecordPathTest {
 
   @Test
   void aWriterGoesAroundAStripeThatIsHeld() {
-    Recorder recorder = new Recorder(new Registry(Statistics.create(), 1), true);
+    Recorder recorder = Statistics.create().distribution("size", Unit.BYTES).recorder;
     int home = (int) Thread.currentThread().getId() & (Recorder.STRIPES - 1);
     Stripe held = recorder.stripe(home);
     assertThat(held.tryLock()).isTrue();

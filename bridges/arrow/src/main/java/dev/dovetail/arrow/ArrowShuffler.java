@@ -6,6 +6,7 @@ import dev.dovetail.arrow.internal.column.JvmFlag;
 import dev.dovetail.arrow.internal.exchange.ColumnShuffler;
 import dev.dovetail.arrow.internal.exchange.KeyPositions;
 import dev.dovetail.engine.Chunk;
+import dev.dovetail.engine.Context;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Work;
 import java.time.Duration;
@@ -118,6 +119,7 @@ public final class ArrowShuffler implements AutoCloseable {
     private final BufferAllocator allocator;
     private List<String> keys = List.of();
     private int partitions;
+    private @Nullable Context context;
     private DictionaryProvider dictionaries = new MapDictionaryProvider();
 
     private Builder(Engine engine, Schema schema, BufferAllocator allocator) {
@@ -125,6 +127,12 @@ public final class ArrowShuffler implements AutoCloseable {
       this.schema = schema;
       this.allocator = allocator;
       this.partitions = engine.ranks();
+    }
+
+    /** Opens it in a query's context. The default is the engine's own. */
+    public Builder context(Context value) {
+      context = value;
+      return this;
     }
 
     /** Names the key columns; required. Their order matters to the hash. */
@@ -159,7 +167,12 @@ public final class ArrowShuffler implements AutoCloseable {
       FieldShape extracted = FieldShapes.of(FieldShapes.withOwnDictionaries(whole));
       var lending = new VectorLending(extracted, schema.getCustomMetadata(), allocator);
       var columns =
-          new ColumnShuffler(engine, name, extracted, KeyPositions.exact(schema, keys), partitions);
+          new ColumnShuffler(
+              context == null ? engine.context() : context,
+              name,
+              extracted,
+              KeyPositions.exact(schema, keys),
+              partitions);
       return new ArrowShuffler(columns, inserted, lending);
     }
   }

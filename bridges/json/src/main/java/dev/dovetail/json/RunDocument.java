@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.Finding;
 import dev.dovetail.profile.OperationProfile;
+import dev.dovetail.profile.OperatorProfile;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.Repair;
 import dev.dovetail.profile.RunReport;
@@ -39,7 +40,20 @@ public final class RunDocument {
 
   /** Returns the document as indented text. */
   public static String toJson(RunReport run) {
-    ObjectNode root = MAPPER.createObjectNode().put("format", FORMAT).put("seconds", run.seconds());
+    ObjectNode root = MAPPER.createObjectNode().put("format", FORMAT);
+    summary(root, run);
+    ArrayNode queries = root.putArray("queries");
+    run.queries().forEach(query -> summary(queries.addObject(), query));
+    ArrayNode ranks = root.putArray("ranks");
+    run.ranks().forEach(rank -> rank(ranks.addObject(), rank));
+    return SnapshotJson.indented(root) + "\n";
+  }
+
+  /** Writes what a window and a query have in common, and a query's tree. */
+  private static void summary(ObjectNode root, RunReport run) {
+    run.query()
+        .ifPresent(query -> root.put("name", query.name()).put("running", query.isRunning()));
+    root.put("seconds", run.seconds());
     root.putObject("rows").put("in", run.rowsIn()).put("out", run.rowsOut());
     matrix(root.putArray("traffic_bytes"), run.trafficBytes());
     reals(root.putArray("late_seconds"), run.lateSeconds());
@@ -57,9 +71,31 @@ public final class RunDocument {
     run.error().ifPresent(failure -> error(root.putObject("error"), failure));
     ArrayNode operations = root.putArray("operations");
     run.operations().forEach(operation -> operation(operations.addObject(), operation));
-    ArrayNode ranks = root.putArray("ranks");
-    run.ranks().forEach(rank -> rank(ranks.addObject(), rank));
-    return SnapshotJson.indented(root) + "\n";
+    run.query().ifPresent(query -> operator(root.putObject("operator"), query.root()));
+  }
+
+  private static void operator(ObjectNode node, OperatorProfile operator) {
+    node.put("kind", operator.kind()).put("name", operator.name());
+    ArrayNode ranks = node.putArray("by_rank");
+    operator
+        .byRank()
+        .forEach(
+            (rank, figures) ->
+                ranks
+                    .addObject()
+                    .put("rank", rank)
+                    .put("calls", figures.calls())
+                    .put("seconds", figures.seconds())
+                    .put("rows", figures.rows())
+                    .put("bytes", figures.bytes())
+                    .put("waiting_seconds", figures.waitingSeconds())
+                    .put("spilled_bytes", figures.spilledBytes())
+                    .put("peak_bytes", figures.peakBytes()));
+    if (!operator.statistics().names().isEmpty()) {
+      node.set("recorded", SnapshotJson.toNode(operator.statistics()));
+    }
+    ArrayNode children = node.putArray("children");
+    operator.children().forEach(child -> operator(children.addObject(), child));
   }
 
   /** Reads a saved document; the exception names the file and what is wrong with it. */

@@ -6,6 +6,7 @@ import dev.dovetail.stats.Metric;
 import dev.dovetail.stats.Snapshot;
 import dev.dovetail.stats.Summary;
 import dev.dovetail.stats.Unit;
+import dev.dovetail.stats.internal.ExportedBounds;
 import dev.dovetail.stats.internal.PrometheusNames;
 import io.prometheus.client.Collector;
 import io.prometheus.client.Collector.MetricFamilySamples.Sample;
@@ -15,17 +16,15 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /** One reading of some ranks' lifetime values, as simpleclient's families. */
 final class MetricFamilies extends Collector {
   /** An inclusive upper bound of a histogram: in the recorded unit, and as its label. */
   private record UpperBound(long value, String le) {}
 
-  // Each unit has fixed bounds, so that series never come and go and ranks can be added up.
-  private static final List<UpperBound> COUNT_BOUNDS = bounds(1, 0);
-  private static final List<UpperBound> BYTE_BOUNDS = bounds(64, 0);
-  private static final List<UpperBound> NANOSECOND_BOUNDS = bounds(1024, 9);
+  private static final List<UpperBound> COUNT_BOUNDS = bounds(Unit.COUNT, 0);
+  private static final List<UpperBound> BYTE_BOUNDS = bounds(Unit.BYTES, 0);
+  private static final List<UpperBound> NANOSECOND_BOUNDS = bounds(Unit.NANOSECONDS, 9);
 
   /** By statistic, since the formats want each family in one piece. */
   private final Map<String, MetricFamilySamples> families = new LinkedHashMap<>();
@@ -110,10 +109,8 @@ final class MetricFamilies extends Collector {
     };
   }
 
-  /** Powers of four in the recorded unit, at which the counts are exact. */
-  private static List<UpperBound> bounds(long lowest, int decimals) {
-    return IntStream.range(0, 16)
-        .mapToObj(i -> lowest << (2 * i))
+  private static List<UpperBound> bounds(Unit unit, int decimals) {
+    return ExportedBounds.of(unit).stream()
         .map(value -> new UpperBound(value, BigDecimal.valueOf(value, decimals).toPlainString()))
         .toList();
   }

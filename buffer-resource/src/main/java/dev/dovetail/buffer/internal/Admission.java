@@ -36,13 +36,16 @@ final class Admission {
   }
 
   /** Whether a new request may be charged now. */
-  boolean admits(Tier tier, long bytes) {
+  boolean admits(Tier tier, long bytes, @Nullable Account account) {
     return !ledger.closed
-        && (bytes == 0 || ((waiting == 0 || queue(tier).isEmpty()) && fits(tier, bytes)));
+        && (bytes == 0
+            || ((account == null || account.excess(bytes) == 0)
+                && (waiting == 0 || queue(tier).yieldsTo(account, bytes))
+                && fits(tier, bytes)));
   }
 
-  void grant(Tier tier, long bytes) {
-    ledger.addCredit(bytes);
+  void grant(Tier tier, long bytes, @Nullable Account account) {
+    ledger.addCredit(bytes, account);
     if (bytes > 0) {
       queue(tier).refused = 0;
     }
@@ -94,7 +97,7 @@ final class Admission {
       while ((waiter = waiters.first()) != null && fits(tier, waiter.bytes)) {
         waiters.remove(waiter);
         waiting--;
-        grant(tier, waiter.headroom ? 0 : waiter.bytes);
+        grant(tier, waiter.headroom ? 0 : waiter.bytes, waiter.account);
         waiter.answered = true;
         served.add(waiter);
       }
@@ -114,7 +117,7 @@ final class Admission {
     List<Waiter> failed = new ArrayList<>();
     for (WaitQueue queue : queues) {
       Waiter waiter;
-      while ((waiter = queue.first()) != null) {
+      while ((waiter = queue.any()) != null) {
         queue.remove(waiter);
         waiter.failure = failure;
         waiter.answered = true;
@@ -189,7 +192,7 @@ final class Admission {
 
   private boolean aRefusedTryWouldPass() {
     for (Tier tier : LAST_STAGE_FIRST) {
-      if (queue(tier).refused > 0 && admits(tier, queue(tier).refused)) {
+      if (queue(tier).refused > 0 && admits(tier, queue(tier).refused, null)) {
         return true;
       }
     }

@@ -30,18 +30,20 @@ final class Allocator {
   }
 
   /** The hot path: charges a user and pops the pool under one lock, or else changes nothing. */
-  @Nullable Block tryPooled(int size) {
+  @Nullable Block tryPooled(int size, @Nullable Account account) {
     int sizeClass = SizeClass.of(size);
     long charge = SizeClass.bytes(sizeClass);
     NativeMemory memory;
     synchronized (ledger) {
-      if (!admission.admits(Tier.USER, charge) || (memory = pool.pop(sizeClass)) == null) {
+      if (!admission.admits(Tier.USER, charge, account) || (memory = pool.pop(sizeClass)) == null) {
         return null;
       }
-      admission.grant(Tier.USER, charge);
+      admission.grant(Tier.USER, charge, account);
       spendCredit(charge);
     }
-    return block(memory, size, charge, null);
+    Block block = block(memory, size, charge, null);
+    block.account = account;
+    return block;
   }
 
   Block take(int size, int extraBytes) {
@@ -97,6 +99,9 @@ final class Allocator {
       ledger.removeCredit(extraBytes);
       ledger.used += extraBytes;
       block.charge += extraBytes;
+      if (block.account != null) {
+        block.account.add(extraBytes);
+      }
       evicted = excess();
     }
     evicted.forEach(NativeMemory::free);
@@ -113,6 +118,9 @@ final class Allocator {
       }
       block.memory = null;
       ledger.used -= block.charge;
+      if (block.account != null) {
+        block.account.add(-block.charge);
+      }
       ledger.buffers--;
       if (block.onRelease == null && !block.escaped && memory.capacity() > 0) {
         free =

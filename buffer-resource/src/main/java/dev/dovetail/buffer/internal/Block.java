@@ -18,6 +18,9 @@ public final class Block {
   int size;
   long charge;
 
+  /** Whose it is, if it is a query's. */
+  @Nullable Account account;
+
   /** A Chronicle view was kept past its callback, so only the collector may free this memory. */
   boolean escaped;
 
@@ -54,6 +57,10 @@ public final class Block {
   /** What releasing gives back. More than the footprint of a size that was truncated. */
   public long charge() {
     return charge;
+  }
+
+  public @Nullable Account account() {
+    return account;
   }
 
   /** Gives the memory back, from any thread. Releasing again does nothing. */

@@ -38,16 +38,22 @@ final class BlockingCharger {
   }
 
   /** Charges credit or, for headroom, only waits until it could. */
-  void charge(Tier tier, long bytes, boolean headroom, long timeoutNanos, Runnable check)
+  void charge(
+      Tier tier,
+      long bytes,
+      @Nullable Account account,
+      boolean headroom,
+      long timeoutNanos,
+      Runnable check)
       throws InterruptedException {
     Waiter waiter;
     synchronized (ledger) {
-      if (admission.admits(tier, bytes)) {
-        admission.grant(tier, headroom ? 0 : bytes);
+      if (admission.admits(tier, bytes, account)) {
+        admission.grant(tier, headroom ? 0 : bytes, account);
         return;
       }
-      checkSatisfiable(tier, bytes);
-      waiter = new Waiter(tier, bytes, headroom, callbacks.spillableFailures());
+      checkSatisfiable(tier, bytes, account);
+      waiter = new Waiter(tier, bytes, account, headroom, callbacks.spillableFailures());
       admission.enqueue(waiter);
     }
     try {
@@ -80,9 +86,14 @@ final class BlockingCharger {
     return new IllegalStateException("the buffer resource is closed");
   }
 
-  private void checkSatisfiable(Tier tier, long bytes) {
+  private void checkSatisfiable(Tier tier, long bytes, @Nullable Account account) {
     if (ledger.closed) {
       throw closed();
+    }
+    if (account != null && bytes > account.limit()) {
+      throw new MemoryException(
+          "%s can never fit the query's memory limit of %s"
+              .formatted(format(bytes), format(account.limit())));
     }
     if (bytes > ledger.ceiling(tier)) {
       long enough = bytes + Math.min(ledger.limit - ledger.ceiling(tier), Long.MAX_VALUE - bytes);
@@ -112,6 +123,9 @@ final class BlockingCharger {
         }
         check.run();
         spiller.spillIfNeeded();
+        if (waiter.account != null) {
+          waiter.account.spillToFit(waiter.bytes);
+        }
         if (waited >= timeoutNanos) {
           expire(waiter, timeoutNanos);
           return;
@@ -121,14 +135,17 @@ final class BlockingCharger {
         waited = platform.nanoClock().getAsLong() - start;
         meters.blockedNanos.addAndGet(waited - before);
         meters.onBlocked.accept(waited - before);
+        if (waiter.account != null) {
+          waiter.account.addWaited(waited - before);
+        }
         while (waited - recorded > LONGEST_PIECE_NANOS) {
-          meters.waited(waiter.tier, LONGEST_PIECE_NANOS);
+          meters.waited(waiter, LONGEST_PIECE_NANOS);
           recorded += LONGEST_PIECE_NANOS;
         }
       }
     } finally {
-      meters.waited(waiter.tier, waited - recorded);
-      meters.waitEnded(waiter.tier, waited);
+      meters.waited(waiter, waited - recorded);
+      meters.waitEnded(waiter, waited);
     }
   }
 
@@ -143,7 +160,10 @@ final class BlockingCharger {
       message =
           "no room for %s within %s: "
                   .formatted(format(waiter.bytes), Quantities.of(Unit.NANOSECONDS, timeoutNanos))
-              + ledger.describeUsage(waiter.tier)
+              + (waiter.account != null && waiter.account.excess(waiter.bytes) > 0
+                  ? "the query holds %s of its limit of %s"
+                      .formatted(format(waiter.account.heldByAll()), format(waiter.account.limit()))
+                  : ledger.describeUsage(waiter.tier))
               + (others == 0 ? "" : "; other threads wait for " + format(others))
               + "; close buffers and reservations sooner, or raise the memory limit";
     }
@@ -158,7 +178,7 @@ final class BlockingCharger {
     Runnable wakeUps;
     synchronized (ledger) {
       if (waiter.answered && waiter.failure == null && !waiter.headroom) {
-        ledger.removeCredit(waiter.bytes);
+        ledger.returnCredit(waiter.bytes, waiter.account);
         wakeUps = admission.freed();
       } else {
         wakeUps = admission.withdraw(waiter);

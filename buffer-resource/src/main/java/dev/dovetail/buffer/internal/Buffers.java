@@ -30,6 +30,11 @@ public final class Buffers {
 
   /** A resource whose close leaves {@code memory} open. */
   public static MemoryResource resourceOver(Memory memory) {
-    return new MemoryResource(memory, false);
+    return new MemoryResource(memory, false, null);
+  }
+
+  /** The same, for one query. */
+  public static MemoryResource resourceOver(Memory memory, BufferOwner owner) {
+    return new MemoryResource(memory, false, owner);
   }
 }

@@ -2,6 +2,7 @@ package dev.dovetail.buffer.internal;
 
 import dev.dovetail.stats.Unit;
 import dev.dovetail.stats.internal.Quantities;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The figures of one budget. Its monitor is the one lock of a {@link Memory}: it guards these
@@ -46,11 +47,22 @@ final class Ledger {
     return ceiling(tier) - charged();
   }
 
-  void addCredit(long bytes) {
+  void addCredit(long bytes, @Nullable Account account) {
+    if (account != null) {
+      account.add(bytes);
+    }
     credit += bytes;
     long charged = charged();
     peak = Math.max(peak, charged);
     peakWithSpilled = Math.max(peakWithSpilled, charged + spilledCharge);
+  }
+
+  /** Gives credit back, as opposed to spending it. */
+  void returnCredit(long bytes, @Nullable Account account) {
+    removeCredit(bytes);
+    if (account != null) {
+      account.add(-bytes);
+    }
   }
 
   void removeCredit(long bytes) {

@@ -2,18 +2,22 @@ package dev.dovetail.buffer.internal;
 
 import dev.dovetail.buffer.Buffer;
 import dev.dovetail.buffer.Reservation;
+import org.jspecify.annotations.Nullable;
 
 /** A user's reservation: credit that counts as outstanding. */
 final class LedgerReservation implements Reservation {
   private final Memory memory;
   private final Ledger ledger;
+  private final @Nullable Account account;
   private final long shortfall;
   private final long overbooked;
   private long left;
   private boolean closed;
 
   /** Takes over {@code bytes} of credit. */
-  LedgerReservation(Memory memory, long bytes, long shortfall, long overbooked) {
+  LedgerReservation(
+      Memory memory, @Nullable Account account, long bytes, long shortfall, long overbooked) {
+    this.account = account;
     this.memory = memory;
     this.ledger = memory.ledger;
     this.shortfall = shortfall;
@@ -45,14 +49,16 @@ final class LedgerReservation implements Reservation {
     long footprint = Memory.footprint(size);
     toCredit(footprint, "allocate");
     try {
-      return new BlockBuffer(memory.take(size, 0));
+      Block block = memory.take(size, 0);
+      block.account = account;
+      return new BlockBuffer(block);
     } catch (RuntimeException | Error e) {
       long unwanted;
       synchronized (ledger) {
         unwanted = closed ? footprint : 0;
         fromCredit(footprint - unwanted);
       }
-      memory.credit(unwanted);
+      memory.credit(unwanted, account);
       throw e;
     }
   }
@@ -61,7 +67,7 @@ final class LedgerReservation implements Reservation {
   public void release(long bytes) {
     Memory.requireSize(bytes);
     toCredit(bytes, "release");
-    memory.credit(bytes);
+    memory.credit(bytes, account);
   }
 
   @Override
@@ -75,13 +81,16 @@ final class LedgerReservation implements Reservation {
       toCredit(rest, "release");
       closed = true;
     }
-    memory.credit(rest);
+    memory.credit(rest, account);
   }
 
   private void fromCredit(long bytes) {
     ledger.removeCredit(bytes);
     ledger.reserved += bytes;
     left += bytes;
+    if (account != null) {
+      account.addReserved(bytes);
+    }
   }
 
   private void toCredit(long bytes, String verb) {
@@ -96,6 +105,9 @@ final class LedgerReservation implements Reservation {
       left -= bytes;
       ledger.reserved -= bytes;
       ledger.credit += bytes;
+      if (account != null) {
+        account.addReserved(-bytes);
+      }
     }
   }
 }

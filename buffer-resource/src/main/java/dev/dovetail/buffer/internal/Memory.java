@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's budget, pool and spill files. It outlives engine resets. Any thread may call it.
@@ -118,8 +119,8 @@ public final class Memory implements AutoCloseable {
   public boolean tryCharge(Tier tier, long bytes) {
     requireSize(bytes);
     synchronized (ledger) {
-      if (admission.admits(tier, bytes)) {
-        admission.grant(tier, bytes);
+      if (admission.admits(tier, bytes, null)) {
+        admission.grant(tier, bytes, null);
         return true;
       }
       admission.refuse(tier, bytes);
@@ -143,27 +144,32 @@ public final class Memory implements AutoCloseable {
   public void charge(Tier tier, long bytes, long timeoutNanos, Runnable check)
       throws InterruptedException {
     requireSize(bytes);
-    charger.charge(tier, bytes, false, timeoutNanos, check);
+    charger.charge(tier, bytes, null, false, timeoutNanos, check);
   }
 
   /** Waits for a block in the user tier. {@code check} is as for {@link #charge}. */
-  public Block allocate(int size, long timeoutNanos, Runnable check) throws InterruptedException {
-    Block block = allocator.tryPooled(size);
+  public Block allocate(int size, @Nullable Account account, long timeoutNanos, Runnable check)
+      throws InterruptedException {
+    Block block = allocator.tryPooled(size, account);
     if (block != null) {
       return block;
     }
-    charge(Tier.USER, footprint(size), timeoutNanos, check);
-    return takeOrCredit(size);
+    charger.charge(Tier.USER, footprint(size), account, false, timeoutNanos, check);
+    return takeOrCredit(size, account);
   }
 
   /** Gives credit back. */
   public void credit(long bytes) {
+    credit(bytes, null);
+  }
+
+  void credit(long bytes, @Nullable Account account) {
     if (bytes == 0) {
       return;
     }
     Runnable wakeUps;
     synchronized (ledger) {
-      ledger.removeCredit(bytes);
+      ledger.returnCredit(bytes, account);
       wakeUps = admission.freed();
     }
     wakeUps.run();
@@ -267,11 +273,13 @@ public final class Memory implements AutoCloseable {
   }
 
   /** Spends {@code footprint(size)} of credit, which is given back on failure. */
-  Block takeOrCredit(int size) {
+  Block takeOrCredit(int size, @Nullable Account account) {
     try {
-      return take(size, 0);
+      Block block = take(size, 0);
+      block.account = account;
+      return block;
     } catch (RuntimeException | Error e) {
-      credit(footprint(size));
+      credit(footprint(size), account);
       throw e;
     }
   }

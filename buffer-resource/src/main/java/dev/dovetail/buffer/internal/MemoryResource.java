@@ -21,7 +21,12 @@ public final class MemoryResource implements BufferResource {
   private final Ledger ledger;
   private final boolean ownsMemory;
 
-  MemoryResource(Memory memory, boolean ownsMemory) {
+  private final @Nullable BufferOwner owner;
+  private final Runnable check;
+
+  MemoryResource(Memory memory, boolean ownsMemory, @Nullable BufferOwner owner) {
+    this.owner = owner;
+    this.check = owner == null ? BlockingCharger.NO_CHECK : owner::throwIfEnded;
     this.memory = memory;
     this.ledger = memory.ledger;
     this.ownsMemory = ownsMemory;
@@ -34,34 +39,29 @@ public final class MemoryResource implements BufferResource {
 
   @Override
   public Buffer allocate(int size) throws InterruptedException {
-    return allocate(size, BlockingCharger.NO_CHECK);
-  }
-
-  /** Like {@link #allocate(int)}, but what {@code check} throws ends the wait. */
-  public Buffer allocate(int size, Runnable check) throws InterruptedException {
-    return new BlockBuffer(memory.allocate(size, memory.defaultTimeoutNanos, check));
+    return new BlockBuffer(memory.allocate(size, account(), memory.defaultTimeoutNanos, check));
   }
 
   @Override
   public Buffer allocate(int size, Duration timeout) throws InterruptedException {
-    return new BlockBuffer(memory.allocate(size, nanos(timeout), BlockingCharger.NO_CHECK));
+    return new BlockBuffer(memory.allocate(size, account(), nanos(timeout), check));
   }
 
   @Override
   public @Nullable Buffer tryAllocate(int size) {
-    Block block = memory.allocator.tryPooled(size);
+    Account account = account();
+    Block block = memory.allocator.tryPooled(size, account);
     if (block != null) {
       return new BlockBuffer(block);
     }
-    return tryCharge(Memory.footprint(size)) == 0
-        ? new BlockBuffer(memory.takeOrCredit(size))
+    return tryCharge(Memory.footprint(size), account) == 0
+        ? new BlockBuffer(memory.takeOrCredit(size, account))
         : null;
   }
 
   @Override
   public Buffer copyOf(byte[] bytes) throws InterruptedException {
-    Block block =
-        memory.allocate(bytes.length, memory.defaultTimeoutNanos, BlockingCharger.NO_CHECK);
+    Block block = memory.allocate(bytes.length, account(), memory.defaultTimeoutNanos, check);
     block.buffer().put(0, bytes);
     return new BlockBuffer(block);
   }
@@ -76,12 +76,14 @@ public final class MemoryResource implements BufferResource {
     ByteBuffer slice = direct.slice();
     ForeignMemory.requireShareable(slice);
     long footprint = Memory.footprint(slice.capacity());
-    memory.charge(Tier.USER, footprint, memory.defaultTimeoutNanos);
+    Account account = account();
+    memory.charger.charge(Tier.USER, footprint, account, false, memory.defaultTimeoutNanos, check);
     try {
-      return new BlockBuffer(
-          memory.allocator.wrap(slice, () -> memory.callbacks.release(onRelease)));
+      Block block = memory.allocator.wrap(slice, () -> memory.callbacks.release(onRelease));
+      block.account = account;
+      return new BlockBuffer(block);
     } catch (RuntimeException | Error e) {
-      memory.credit(footprint);
+      memory.credit(footprint, account);
       throw e;
     }
   }
@@ -89,19 +91,23 @@ public final class MemoryResource implements BufferResource {
   @Override
   public Reservation tryReserve(long bytes) {
     Memory.requireSize(bytes);
-    long shortfall = tryCharge(bytes);
-    return new LedgerReservation(memory, shortfall == 0 ? bytes : 0, shortfall, 0);
+    Account account = account();
+    long shortfall = tryCharge(bytes, account);
+    return new LedgerReservation(memory, account, shortfall == 0 ? bytes : 0, shortfall, 0);
   }
 
   @Override
   public Reservation reserve(long bytes, Duration timeout) throws InterruptedException {
-    memory.charge(Tier.USER, bytes, nanos(timeout));
-    return new LedgerReservation(memory, bytes, 0, 0);
+    Memory.requireSize(bytes);
+    Account account = account();
+    memory.charger.charge(Tier.USER, bytes, account, false, nanos(timeout), check);
+    return new LedgerReservation(memory, account, bytes, 0, 0);
   }
 
   @Override
   public Reservation overbook(long bytes) {
     Memory.requireSize(bytes);
+    Account account = account();
     long over;
     synchronized (ledger) {
       requireOpen();
@@ -113,12 +119,12 @@ public final class MemoryResource implements BufferResource {
                 + ", which is more than the budget itself: "
                 + ledger.describeUsage(Tier.USER));
       }
-      ledger.addCredit(bytes);
+      ledger.addCredit(bytes, account);
       if (over > 0) {
         recordTry(0);
       }
     }
-    Reservation reservation = new LedgerReservation(memory, bytes, 0, over);
+    Reservation reservation = new LedgerReservation(memory, account, bytes, 0, over);
     if (over > 0) {
       memory.meters.overbooked.record(Math.min(over, bytes));
       memory.spiller.spillUnlessStalled();
@@ -129,7 +135,7 @@ public final class MemoryResource implements BufferResource {
   @Override
   public void headroom(long bytes, Duration timeout) throws InterruptedException {
     Memory.requireSize(bytes);
-    memory.charger.charge(Tier.USER, bytes, true, nanos(timeout), BlockingCharger.NO_CHECK);
+    memory.charger.charge(Tier.USER, bytes, account(), true, nanos(timeout), check);
   }
 
   @Override
@@ -148,7 +154,7 @@ public final class MemoryResource implements BufferResource {
 
   @Override
   public MemoryUsage usage() {
-    return memory.usage();
+    return owner == null ? memory.usage() : owner.account().usage();
   }
 
   @Override
@@ -158,20 +164,30 @@ public final class MemoryResource implements BufferResource {
     }
   }
 
+  private @Nullable Account account() {
+    return owner == null ? null : owner.currentAccount();
+  }
+
   /** Charges credit and returns 0, or returns the shortfall. */
-  private long tryCharge(long bytes) {
+  private long tryCharge(long bytes, @Nullable Account account) {
     long shortfall;
     synchronized (ledger) {
       requireOpen();
-      if (memory.admission.admits(Tier.USER, bytes)) {
-        memory.admission.grant(Tier.USER, bytes);
+      if (memory.admission.admits(Tier.USER, bytes, account)) {
+        memory.admission.grant(Tier.USER, bytes, account);
         return 0;
       }
-      if (bytes > ledger.ceiling(Tier.USER)) {
-        return excessOverRoom(bytes);
+      shortfall = account == null ? 0 : account.excess(bytes);
+      if (bytes > ledger.ceiling(Tier.USER) || (account != null && bytes > account.limit())) {
+        return Math.max(shortfall, excessOverRoom(bytes));
       }
-      shortfall = Math.max(1, excessOverRoom(bytes + memory.admission.queuedBytes(Tier.USER)));
-      recordTry(bytes);
+      if (shortfall == 0) {
+        shortfall = Math.max(1, excessOverRoom(bytes + memory.admission.queuedBytes(Tier.USER)));
+        recordTry(bytes);
+      }
+    }
+    if (account != null) {
+      account.spillToFit(bytes);
     }
     memory.spiller.spillUnlessStalled();
     return shortfall;

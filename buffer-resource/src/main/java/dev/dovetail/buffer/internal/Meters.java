@@ -9,6 +9,7 @@ import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.Timer;
 import dev.dovetail.stats.internal.Catalogue;
 import dev.dovetail.stats.internal.EnumLabels;
+import dev.dovetail.stats.internal.Shares;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The memory and spill statistics, and the running totals that hold even when those are off. */
 final class Meters {
@@ -85,24 +87,31 @@ final class Meters {
     statistics.freed(size);
   }
 
-  void waited(Tier tier, long nanos) {
-    Objects.requireNonNull(waits.get(tier)).record(nanos);
+  void waited(Waiter waiter, long nanos) {
+    Shares.record(
+        Account.shareOf(waiter.account), Objects.requireNonNull(waits.get(waiter.tier)), nanos);
   }
 
-  void waitEnded(Tier tier, long wholeNanos) {
-    Objects.requireNonNull(wholeWaits.get(tier)).record(wholeNanos);
+  void waitEnded(Waiter waiter, long wholeNanos) {
+    Shares.record(
+        Account.shareOf(waiter.account),
+        Objects.requireNonNull(wholeWaits.get(waiter.tier)),
+        wholeNanos);
   }
 
-  void written(Trigger trigger, long bytes, long nanos) {
-    of(trigger).written().record(bytes);
-    of(trigger).writing().record(nanos);
+  void written(@Nullable Account account, Trigger trigger, long bytes, long nanos) {
+    Shares.record(Account.shareOf(account), of(trigger).written(), bytes);
+    Shares.record(Account.shareOf(account), of(trigger).writing(), nanos);
     spilledBytes.addAndGet(bytes);
     spillNanos.addAndGet(nanos);
+    if (account != null) {
+      account.addSpilled(bytes);
+    }
   }
 
-  void readBack(Trigger trigger, long bytes, long nanos) {
-    of(trigger).read().record(bytes);
-    of(trigger).reading().record(nanos);
+  void readBack(@Nullable Account account, Trigger trigger, long bytes, long nanos) {
+    Shares.record(Account.shareOf(account), of(trigger).read(), bytes);
+    Shares.record(Account.shareOf(account), of(trigger).reading(), nanos);
     reloadNanos.addAndGet(nanos);
     spillNanos.addAndGet(nanos);
   }

@@ -8,7 +8,8 @@ import dev.dovetail.stats.Statistics;
 public final class PooledBufferProvider extends BufferProvider {
   @Override
   public BufferResource create(Statistics statistics, long limitBytes) {
-    return new MemoryResource(new Memory(statistics, Platform.system(() -> {}), limitBytes), true);
+    return new MemoryResource(
+        new Memory(statistics, Platform.system(() -> {}), limitBytes), true, null);
   }
 
   @Override

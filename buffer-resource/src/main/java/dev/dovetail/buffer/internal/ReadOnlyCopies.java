@@ -33,7 +33,7 @@ final class ReadOnlyCopies {
       closed = ledger.closed;
       if (closed) {
         // Open buffers stay readable, and no budget is left to wait for.
-        ledger.addCredit(footprint);
+        ledger.addCredit(footprint, null);
       } else if (footprint > ledger.ceiling(Tier.USER) - original.charge) {
         throw new MemoryException(
             "read() copies a read-only buffer, and the budget cannot hold both it and a copy of "
@@ -42,10 +42,11 @@ final class ReadOnlyCopies {
       }
     }
     if (closed) {
-      return memory.takeOrCredit(original.size);
+      return memory.takeOrCredit(original.size, null);
     }
     try {
-      return memory.allocate(original.size, memory.defaultTimeoutNanos, BlockingCharger.NO_CHECK);
+      return memory.allocate(
+          original.size, null, memory.defaultTimeoutNanos, BlockingCharger.NO_CHECK);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new MemoryException("interrupted while waiting to copy a read-only buffer", e);

@@ -1,5 +1,6 @@
 package dev.dovetail.buffer.internal;
 
+import dev.dovetail.stats.internal.FlightRecording;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
@@ -35,6 +36,7 @@ public final class SpillStore {
     int size = body.remaining();
     int headBytes = SpillRecord.HEADER_BYTES + metadata.length;
     compactor.beforeSpill((long) headBytes + size);
+    SpillEvent event = FlightRecording.hasStarted() ? SpillEvent.started() : null;
     long start = platform.nanoClock().getAsLong();
     if (scratch.capacity() < headBytes) {
       scratch = ByteBuffer.allocate(Math.max(SCRATCH_BYTES, headBytes));
@@ -49,7 +51,13 @@ public final class SpillStore {
     segments.append(segment, scratch.flip(), body);
     addSpilledCharge(SpillPosition.charge(position));
     meters.written(
-        trigger, (long) metadata.length + size, platform.nanoClock().getAsLong() - start);
+        payload.account,
+        trigger,
+        (long) metadata.length + size,
+        platform.nanoClock().getAsLong() - start);
+    if (event != null) {
+      event.commit((long) metadata.length + size, trigger);
+    }
     compactor.request();
     return position;
   }
@@ -86,7 +94,7 @@ public final class SpillStore {
             });
     head.get(SpillRecord.HEADER_BYTES, metadataOut, 0, header.metadataLength());
     long bytes = (long) header.metadataLength() + header.payloadSize();
-    meters.readBack(trigger, bytes, platform.nanoClock().getAsLong() - start);
+    meters.readBack(payloadOut.account, trigger, bytes, platform.nanoClock().getAsLong() - start);
   }
 
   /** Forgets a record, once. The spill thread then deletes or compacts its file, if that is due. */

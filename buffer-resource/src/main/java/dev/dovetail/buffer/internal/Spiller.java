@@ -16,6 +16,10 @@ final class Spiller {
   /** After a pass that freed nothing, refused tries start no other for this long. */
   private static final long BACK_OFF_NANOS = 1_000_000;
 
+  interface SpillTask {
+    void run() throws IOException;
+  }
+
   private record Entry(SpillSource source, int priority, long sequence) {}
 
   private final Ledger ledger;
@@ -83,6 +87,18 @@ final class Spiller {
                     .log(Level.WARNING, "a callback failed on the spill thread", e);
               }
             });
+  }
+
+  /** Runs a spill outside the passes. What it throws counts as a pass's failure would. */
+  void executeSpill(SpillTask task) {
+    execute(
+        () -> {
+          try {
+            task.run();
+          } catch (IOException | RuntimeException | Error failure) {
+            fail(failure);
+          }
+        });
   }
 
   private void start(boolean evenIfStalled) {

@@ -1,40 +1,77 @@
 package dev.dovetail.buffer.internal;
 
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One tier's waiters in order of arrival. Each call takes constant time. Guarded by the ledger. */
+/**
+ * One tier's waiters. Those of one query are served in order of arrival, and so are those of none.
+ * Between queries, the one goes first that would then hold least. A call takes time in proportion
+ * to the queries that wait. Guarded by the ledger.
+ */
 final class WaitQueue {
-  private final Set<Waiter> waiters = new LinkedHashSet<>();
+  private final Map<@Nullable Account, Set<Waiter>> byQuery = new LinkedHashMap<>();
   private long bytes;
 
   /** The largest try that was refused since the tier last got memory. */
   long refused;
 
   void add(Waiter waiter) {
-    waiters.add(waiter);
+    byQuery.computeIfAbsent(root(waiter.account), any -> new LinkedHashSet<>()).add(waiter);
     bytes += waiter.bytes;
   }
 
   boolean remove(Waiter waiter) {
-    boolean removed = waiters.remove(waiter);
-    if (removed) {
-      bytes -= waiter.bytes;
+    Set<Waiter> waiters = byQuery.get(root(waiter.account));
+    if (waiters == null || !waiters.remove(waiter)) {
+      return false;
     }
-    return removed;
+    bytes -= waiter.bytes;
+    if (waiters.isEmpty()) {
+      byQuery.remove(root(waiter.account));
+    }
+    return true;
   }
 
+  /** Returns whose turn it is. A waiter that its query's limit holds back has none. */
   @Nullable Waiter first() {
-    return waiters.isEmpty() ? null : waiters.iterator().next();
+    Waiter best = null;
+    for (Set<Waiter> waiters : byQuery.values()) {
+      Waiter waiter = waiters.iterator().next();
+      if ((waiter.account == null || waiter.account.excess(waiter.bytes) == 0)
+          && (best == null
+              || claim(waiter.account, waiter.bytes) < claim(best.account, best.bytes))) {
+        best = waiter;
+      }
+    }
+    return best;
   }
 
-  boolean isEmpty() {
-    return waiters.isEmpty();
+  /** Returns any waiter, or null if there is none. */
+  @Nullable Waiter any() {
+    return byQuery.isEmpty() ? null : byQuery.values().iterator().next().iterator().next();
+  }
+
+  /** Returns whether a new request may go before the waiters. One of no query never may. */
+  boolean yieldsTo(@Nullable Account account, long wanted) {
+    Waiter first = first();
+    return !byQuery.containsKey(root(account))
+        && (first == null
+            || (account != null && claim(account, wanted) < claim(first.account, first.bytes)));
   }
 
   /** What the waiters ask for together. */
   long bytes() {
     return bytes;
+  }
+
+  private static long claim(@Nullable Account account, long wanted) {
+    return wanted + (account == null ? 0 : account.heldByAll());
+  }
+
+  private static @Nullable Account root(@Nullable Account account) {
+    return account == null ? null : account.root;
   }
 }

@@ -7,6 +7,7 @@ final class Waiter {
   final Thread thread = Thread.currentThread();
   final Tier tier;
   final long bytes;
+  final @Nullable Account account;
 
   /** Wants the room to exist, and takes none of it. */
   final boolean headroom;
@@ -19,7 +20,13 @@ final class Waiter {
 
   @Nullable RuntimeException failure;
 
-  Waiter(Tier tier, long bytes, boolean headroom, long earlierSpillableFailures) {
+  Waiter(
+      Tier tier,
+      long bytes,
+      @Nullable Account account,
+      boolean headroom,
+      long earlierSpillableFailures) {
+    this.account = account;
     this.tier = tier;
     this.bytes = bytes;
     this.headroom = headroom;

@@ -69,7 +69,7 @@ class WaitingTest {
     Admission admission = memory.admission;
     List<Waiter> waiters = new ArrayList<>();
     for (int i = 0; i < 500_000; i++) {
-      waiters.add(new Waiter(Tier.USER, 2, false, 0));
+      waiters.add(new Waiter(Tier.USER, 2, null, false, 0));
       admission.enqueue(waiters.get(i));
     }
     for (int i = waiters.size() - 1; i >= 0; i--) {

@@ -74,6 +74,8 @@ public final class Catalogue {
   public static final Metric GC_PAUSE = metric(BuiltIn.GC_PAUSE);
   public static final Metric VERDICT_BLAME = metric(BuiltIn.VERDICT_BLAME);
   public static final Metric GC_COORDINATED = metric(BuiltIn.GC_COORDINATED);
+  public static final Metric QUERY_DURATION = metric(BuiltIn.QUERY_DURATION);
+  public static final Metric LISTENER_EVENTS_DROPPED = metric(BuiltIn.LISTENER_EVENTS_DROPPED);
   public static final Metric TRACE_EVENTS_DROPPED = metric(BuiltIn.TRACE_EVENTS_DROPPED);
   public static final Metric NEGATIVE_VALUES = metric(BuiltIn.NEGATIVE_VALUES);
   public static final Metric SERIES_OVERFLOW = metric(BuiltIn.SERIES_OVERFLOW);

@@ -1,5 +1,6 @@
 package dev.dovetail.simulation;
 
+import dev.dovetail.simulation.workload.QuerySimulation;
 import dev.dovetail.simulation.workload.Simulation;
 import dev.dovetail.simulation.world.Branch;
 import java.util.ArrayList;
@@ -12,6 +13,8 @@ import java.util.Map;
 public final class Campaign {
   private final Map<Branch, Integer> seedsByBranch = new EnumMap<>(Branch.class);
   private final List<AssertionError> failures = new ArrayList<>();
+  long failedQueries;
+  long succeededQueries;
   private long steps;
   private long trace;
 
@@ -22,6 +25,9 @@ public final class Campaign {
   void run(long firstSeed, int seeds, int ranks) {
     for (long seed = firstSeed; seed < firstSeed + seeds; seed++) {
       try {
+        int[] queries = QuerySimulation.run(seed);
+        failedQueries += queries[0];
+        succeededQueries += queries[1];
         Simulation.Outcome outcome = Simulation.run(seed, ranks, null);
         outcome.reached().forEach(branch -> seedsByBranch.merge(branch, 1, Integer::sum));
         steps += outcome.steps();
@@ -61,8 +67,15 @@ public final class Campaign {
 
   @Override
   public String toString() {
-    return "seeds that reached each branch: %s%nnever reached: %s%n%d failed, %d steps, trace %016x"
-        .formatted(seedsByBranch, missed(), failures.size(), steps, trace);
+    return "seeds that reached each branch: %s%nnever reached: %s%nqueries on a rank: %d failed as planned, %d succeeded%n%d failed, %d steps, trace %016x"
+        .formatted(
+            seedsByBranch,
+            missed(),
+            failedQueries,
+            succeededQueries,
+            failures.size(),
+            steps,
+            trace);
   }
 
   private static int ranks(String[] arguments, int index) {

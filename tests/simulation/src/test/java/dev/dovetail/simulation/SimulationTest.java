@@ -18,6 +18,7 @@ class SimulationTest {
       campaign.run(seed, 1, 0);
     }
     assertThat(campaign.failures()).isEmpty();
+    assertThat(Math.min(campaign.failedQueries, campaign.succeededQueries)).isGreaterThan(500);
     assertThat(campaign.missed()).as("branches that were never reached").isEmpty();
   }
 

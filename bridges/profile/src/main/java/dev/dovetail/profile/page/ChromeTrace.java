@@ -4,8 +4,11 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.format.AtomicFile;
+import dev.dovetail.profile.internal.trace.OperatorData;
+import dev.dovetail.profile.internal.trace.QueryData;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.RunData;
+import dev.dovetail.profile.internal.trace.SpanData;
 import dev.dovetail.profile.internal.trace.TraceEvent;
 import dev.dovetail.profile.internal.view.ReportData;
 import java.io.IOException;
@@ -17,6 +20,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A run's latest events in Chrome's trace-event format, which Perfetto opens. Each rank is a
@@ -45,6 +49,9 @@ public final class ChromeTrace {
     for (RankData rank : run.ranks()) {
       for (TraceEvent event : rank.events()) {
         first = Math.min(first, run.commonTime(rank, event.start()));
+      }
+      for (QueryData query : queries(rank)) {
+        first = Math.min(first, run.commonTime(rank, query.start()));
       }
     }
     this.origin = first;
@@ -100,6 +107,32 @@ public final class ChromeTrace {
         startSpan(process, row, "wait", name, end - event.waitingNanos(), end);
         endEvent();
       }
+    }
+    for (QueryData query : queries(rank)) {
+      writeQuery(rank, query, process, rows);
+    }
+  }
+
+  private static List<QueryData> queries(RankData rank) {
+    return Stream.concat(Stream.of(rank), rank.queries().stream())
+        .flatMap(report -> Stream.ofNullable(report.query()))
+        .sorted(Comparator.comparingLong(QueryData::start))
+        .toList();
+  }
+
+  private void writeQuery(RankData rank, QueryData query, int process, Map<String, List<Row>> rows)
+      throws IOException {
+    for (SpanData span :
+        query.spans().stream().sorted(Comparator.comparingLong(SpanData::start)).toList()) {
+      OperatorData operator = query.operators().get(span.operator());
+      long start = run.commonTime(rank, span.start()) - origin;
+      Row row = freeRow(rows, "query " + query.name(), process, start);
+      row.busyUntil = start + span.nanos();
+      startSpan(process, row, operator.kind(), operator.name(), start, row.busyUntil);
+      json.writeNumberField("rows", span.rows());
+      json.writeNumberField("bytes", span.bytes());
+      json.writeBooleanField("failed", span.failed());
+      endEvent();
     }
   }
 

@@ -53,6 +53,20 @@ public final class RunPage {
       RepairChart.draw(html, run, replay.path());
       html.close();
     }
+    List<RunReport> queries = run.queries();
+    if (data.isQuery()) {
+      html.section(
+          "operators", "Operators", "Spans and operations of one name are added up on each rank.");
+      OperatorSection.draw(html, run, data);
+      html.close();
+    } else if (!queries.isEmpty()) {
+      html.section(
+          "queries",
+          "Queries",
+          "Those that were running, the latest and the slowest. Longest first.");
+      OperatorSection.drawList(html, queries);
+      html.close();
+    }
     Set<Integer> blamed =
         run.findings().stream()
             .limit(MOST_OPEN_FINDINGS)
@@ -64,7 +78,10 @@ public final class RunPage {
       html.open("section", "id", "timeline").element("h2", "Timeline");
       TimelineChart.draw(html, axis, blamed, replay == null ? List.of() : replay.path().pieces());
       noteUndrawnRanks(html, run, axis);
-      html.close().open("section", "id", "memory").element("h2", "Memory in use");
+      html.close();
+    }
+    if (!axis.lanes().isEmpty() && !data.isQuery()) {
+      html.open("section", "id", "memory").element("h2", "Memory in use");
       MemoryChart.draw(html, axis);
       html.close();
     }
@@ -84,9 +101,12 @@ public final class RunPage {
     html.section(
         "statistics",
         "Statistics",
-        "The last window. Rank numbers are in brackets, and statistics that stayed at zero are left"
-            + " out.");
+        (data.isQuery() ? "The query's share." : "The last window.")
+            + " Rank numbers are in brackets, and statistics that stayed at zero are left out.");
     StatisticsTable.draw(html, run.ranks());
+    if (data.isQuery()) {
+      return html.finish();
+    }
     html.close().open("section", "id", "flight").element("h2", "Flight recorder");
     html.open("details").element("summary", "Each rank's latest operations");
     return html.element("pre", run.flightReport()).finish();
@@ -158,7 +178,10 @@ public final class RunPage {
   }
 
   private static void allRanks(Html html, RunData run) {
-    html.table(RunText.rankTable(run)).element("p", RunText.MEMORY_NOTE, "class", "note");
+    html.table(RunText.rankTable(run));
+    if (!run.isQuery()) {
+      html.element("p", RunText.MEMORY_NOTE, "class", "note");
+    }
   }
 
   /** Returns the first columns of the ranks' table, for the ranks that began latest. */

@@ -4,6 +4,7 @@ import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.internal.trace.Activity;
 import dev.dovetail.profile.internal.trace.Activity.Track;
 import dev.dovetail.profile.internal.trace.CallTrace;
+import dev.dovetail.profile.internal.trace.QueryData;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.RunData;
 import java.util.ArrayList;
@@ -36,6 +37,10 @@ final class TimeAxis {
     from = lanes.stream().mapToLong(Lane::origin).min().orElse(0);
     long to = from + 1;
     for (Lane lane : lanes) {
+      QueryData query = lane.report().query();
+      if (query != null) {
+        to = Math.max(to, lane.origin() + query.spans().get(0).nanos());
+      }
       CallTrace trace = lane.report().trace();
       if (trace != null && trace.steps().size() > 0) {
         to = Math.max(to, run.commonTime(lane.report(), trace.lastAt()));

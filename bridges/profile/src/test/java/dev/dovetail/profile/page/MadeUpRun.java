@@ -15,6 +15,7 @@ import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.Unit;
+import java.util.List;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 
@@ -84,10 +85,10 @@ final class MadeUpRun {
         trace.set(peer, RECEIVED_BYTES, bytes(peer, rank));
       }
       profiler.recordCallSite(name);
-      profiler.tracer().opened(call, trace.get(rank, BEGAN_AT));
+      profiler.tracer().opened(call, trace.get(rank, BEGAN_AT), null);
       Flight flight = profiler.opened(trace, call);
       now[0] = trace.get(rank, FINISH_CALLED_AT);
-      profiler.tracer().finished(call, now[0]);
+      profiler.tracer().finished(call, now[0], null);
       profiler.tracer().waitBegan();
       if (rank == frozen) {
         profiler.stopped(false, start + 200 * MS, 100 * MS);
@@ -101,8 +102,8 @@ final class MadeUpRun {
       trace.end(start + PERIOD, null);
       now[0] = start + PERIOD;
       profiler.ended(flight);
-      profiler.tracer().waitEnded(call);
+      profiler.tracer().waitEnded(call, null);
     }
-    return profiler.report(0, 1, null);
+    return profiler.report(0, 1, null, List.of());
   }
 }

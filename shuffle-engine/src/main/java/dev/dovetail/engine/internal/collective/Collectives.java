@@ -2,6 +2,7 @@ package dev.dovetail.engine.internal.collective;
 
 import dev.dovetail.buffer.internal.Block;
 import dev.dovetail.engine.internal.channel.JobRanks;
+import dev.dovetail.engine.internal.exchange.Caller;
 import dev.dovetail.engine.internal.exchange.Extraction;
 import dev.dovetail.engine.internal.exchange.Intake;
 import dev.dovetail.engine.internal.exchange.Operation;
@@ -48,11 +49,12 @@ public final class Collectives {
    */
   public <T extends @Nullable Object> Completion<T> start(
       ReadyEpoch epoch,
+      Caller caller,
       String name,
       OperationShape shape,
       byte[] mine,
       @Nullable Function<List<byte[]>, T> toResult) {
-    Operation<T> operation = intake.create(epoch, name, shape);
+    Operation<T> operation = intake.create(epoch, caller, name, shape);
     operation.contribute(
         mine,
         inbox -> {

@@ -1,37 +1,22 @@
 package dev.dovetail.engine.internal.event;
 
+import dev.dovetail.buffer.internal.Account;
 import dev.dovetail.profile.Failure;
 
 /**
  * Hears what one rank's protocol does. Calls come from the progress loop and must not block, unless
  * a method says otherwise. Instants are on the rank's monotonic clock.
  */
-public interface EngineListener {
-  /** On the user's thread, as it opens an operation, which has this serial number from now on. */
-  default void operationOpening(long serial, String name, long at) {}
-
-  /** On the user's thread, as it declares that it has inserted everything. */
-  default void operationFinishing(long serial, long at) {}
-
-  /** On the user's thread, as it begins to wait for an operation's end or chunks. */
-  default void waitBegan() {}
-
-  /** On the user's thread, after any such wait; with the operation if it has ended, or else -1. */
-  default void waitEnded(long serial) {}
-
-  /** On a callback thread, before it completes an operation's stage. */
-  default void stageCompleting(long serial) {}
-
-  /** On the user's thread: a receiver has no room for its insert. */
-  default void insertRefused(long serial, int receiver) {}
+public interface EngineListener extends CallerListener {
+  /** On any thread: some rank has opened a query; returns where its further events go. */
+  default QueryListener querySeen(String name, int epoch, Account memory) {
+    return QueryListener.NONE;
+  }
 
   /** Some rank has opened a user's operation; returns where its further events go. */
   default OperationListener operationSeen(String name, OperationKind kind, int epoch) {
     return OperationListener.NONE;
   }
-
-  /** A user's operation has failed before it could begin. */
-  default void operationRefused(OperationKind kind, Failure why) {}
 
   /** A message has reached a peer's channel, or stayed local when the peer is this rank. */
   default void messageSent(int peer, int payloadBytes) {}
@@ -40,9 +25,6 @@ public interface EngineListener {
 
   /** A message has waited this much longer for credit or for room in the channel. */
   default void messageWaited(int peer, WaitCause cause, long nanos) {}
-
-  /** On the waiting thread, at least every half second while the wait lasts. */
-  default void threadBlocked(BlockCause cause, long nanos) {}
 
   default void bytesWritten(long count) {}
 

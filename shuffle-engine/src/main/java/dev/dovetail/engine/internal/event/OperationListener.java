@@ -17,6 +17,7 @@ public interface OperationListener {
    */
   default void opened(
       long serial,
+      CallerListener caller,
       OperationKind kind,
       long beganAt,
       @Nullable BitSet sources,

@@ -32,7 +32,8 @@ public final class Commands {
     INSERT,
     FINISH,
     SEND,
-    RECEIVE
+    RECEIVE,
+    TASK
   }
 
   private static final class Slot {
@@ -42,6 +43,7 @@ public final class Commands {
     int partition;
     byte[] metadata = FrameReader.NO_METADATA;
     @Nullable Block payload;
+    @Nullable Runnable task;
   }
 
   private final RingBuffer<Slot> ring =
@@ -128,6 +130,13 @@ public final class Commands {
     publish(claim(), Verb.RECEIVE, receive);
   }
 
+  /** Has the loop run a task in order with the commands. */
+  void execute(Runnable task) {
+    long sequence = claim();
+    ring.get(sequence).task = task;
+    publish(sequence, Verb.TASK, null);
+  }
+
   /** In the loop: runs what has been published, and returns how much that was. */
   public int drain() {
     drained = 0;
@@ -196,6 +205,8 @@ public final class Commands {
     byte[] metadata = slot.metadata;
     Block payload = slot.payload;
     Verb verb = slot.verb;
+    Runnable task = slot.task;
+    slot.task = null;
     slot.verb = Verb.NOTHING;
     slot.subject = null;
     slot.metadata = FrameReader.NO_METADATA;
@@ -217,6 +228,8 @@ public final class Commands {
       send.start(metadata, Objects.requireNonNull(payload));
     } else if (subject instanceof MessageReceiver.Receive<?> receive) {
       receive.start();
+    } else if (task != null) {
+      task.run();
     }
     running = null;
     return true;

@@ -1,7 +1,6 @@
 package dev.dovetail.engine.internal.exchange;
 
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -9,30 +8,16 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds exchanges by name, by state and by each rank's number for them. A rank's n-th operation of
- * a name joins the oldest exchange of that name which it is not in yet, so no count need be kept of
- * names that are no longer in use.
- */
+/** Finds exchanges by name, by state and by each rank's number for them. */
 public final class Directory implements Exchange.StateListener {
-  /** The exchanges of one name that some rank has yet to open, linked from oldest to newest. */
-  private static final class Unopened {
-    /** The exchange that each rank joins next; null if it is in all of them. */
-    final @Nullable Exchange[] nextByRank;
-
-    @Nullable Exchange newest;
-
-    Unopened(int ranks) {
-      nextByRank = new Exchange[ranks];
-    }
-  }
-
   /** Those that this rank has opened and that have not ended, oldest first. */
   final Set<Exchange> live = new LinkedHashSet<>();
 
   final Set<Exchange> failing = new LinkedHashSet<>();
-  private final int ranks;
-  private final Map<String, Unopened> unopenedByName = new LinkedHashMap<>();
+
+  /** Each query has names of its own. */
+  private final NameOrder<Exchange> outsideQueries;
+
   private final Set<Exchange> all = new LinkedHashSet<>();
 
   private final Map<Long, Exchange> byId = new HashMap<>();
@@ -43,7 +28,7 @@ public final class Directory implements Exchange.StateListener {
   private int foundRank;
 
   public Directory(int ranks) {
-    this.ranks = ranks;
+    this.outsideQueries = new NameOrder<>(ranks);
   }
 
   @Override
@@ -59,45 +44,27 @@ public final class Directory implements Exchange.StateListener {
   }
 
   /** Returns the exchange that a rank's next operation of a name joins; the rank must open it. */
-  Exchange join(int rank, String name, Supplier<Exchange> create) {
-    Unopened unopened = unopenedByName.computeIfAbsent(name, any -> new Unopened(ranks));
-    Exchange exchange = unopened.nextByRank[rank];
-    if (exchange == null) {
-      exchange = create.get();
-      append(unopened, exchange);
-    }
-    unopened.nextByRank[rank] = exchange.next;
-    if (exchange.unopenedRanks() == 1) {
-      exchange.next = null;
-      if (exchange == unopened.newest) {
-        unopenedByName.remove(name);
+  Exchange join(int rank, @Nullable QueryScope query, String name, Supplier<Exchange> create) {
+    Exchange exchange = names(query).join(rank, name, create);
+    if (exchange.unopenedRanks() == exchange.peers.length) {
+      all.add(exchange);
+      if (query != null) {
+        query.add(exchange);
       }
     }
     return exchange;
   }
 
   /** Returns an exchange that a peer has opened and a rank has not, if there is one. */
-  @Nullable Exchange openedOnlyBy(int peer, int rank) {
-    for (Unopened unopened : unopenedByName.values()) {
-      Exchange exchange = unopened.nextByRank[rank];
-      if (exchange != null && exchange.peers[peer].hasOpened()) {
-        return exchange;
-      }
-    }
-    return null;
+  @Nullable Exchange openedOnlyBy(int peer, int rank, @Nullable QueryScope query) {
+    return names(query).awaiting(rank).stream()
+        .filter(exchange -> exchange.peers[peer].hasOpened())
+        .findFirst()
+        .orElse(null);
   }
 
-  private void append(Unopened unopened, Exchange exchange) {
-    all.add(exchange);
-    if (unopened.newest != null) {
-      unopened.newest.next = exchange;
-    }
-    unopened.newest = exchange;
-    for (int rank = 0; rank < ranks; rank++) {
-      if (unopened.nextByRank[rank] == null) {
-        unopened.nextByRank[rank] = exchange;
-      }
-    }
+  private NameOrder<Exchange> names(@Nullable QueryScope query) {
+    return query == null ? outsideQueries : query.names;
   }
 
   void number(int rank, int id, Exchange exchange) {
@@ -112,10 +79,18 @@ public final class Directory implements Exchange.StateListener {
     return found;
   }
 
-  /** Forgets an exchange if it has ended and no rank has yet to open it. */
+  /** Forgets an exchange once this rank will hear no more of it. */
   void removeIfDone(Exchange exchange) {
-    if (!exchange.isEnded() || exchange.unopenedRanks() > 0) {
+    QueryScope query = exchange.query;
+    boolean done =
+        query != null && query.isOver()
+            ? exchange.isEnded() || exchange.local == null
+            : exchange.isEnded() && exchange.unopenedRanks() == 0;
+    if (!done) {
       return;
+    }
+    if (query != null) {
+      query.exchanges.remove(exchange);
     }
     found = null;
     for (int rank = 0; rank < exchange.peers.length; rank++) {
@@ -131,14 +106,14 @@ public final class Directory implements Exchange.StateListener {
   void clear() {
     found = null;
     failing.clear();
-    unopenedByName.clear();
+    outsideQueries.clear();
     all.clear();
 
     byId.clear();
   }
 
   /** Ranks number their operations alike, so the rank is spread to keep hash codes apart. */
-  private static Long key(int rank, int id) {
+  static Long key(int rank, int id) {
     return ((long) rank << 47) | Integer.toUnsignedLong(id);
   }
 }

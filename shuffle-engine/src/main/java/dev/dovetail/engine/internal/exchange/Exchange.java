@@ -44,8 +44,7 @@ final class Exchange implements ChunkOrigin {
   final OperationListener events;
   final PeerState[] peers;
 
-  /** The next operation of the same name. */
-  @Nullable Exchange next;
+  final @Nullable QueryScope query;
 
   @Nullable Operation<?> local;
   long progressAt;
@@ -69,6 +68,7 @@ final class Exchange implements ChunkOrigin {
   private boolean ended;
 
   Exchange(
+      @Nullable QueryScope query,
       String name,
       OperationShape shape,
       Inbox inbox,
@@ -78,6 +78,7 @@ final class Exchange implements ChunkOrigin {
       LoopClock clock,
       StateListener states,
       OperationListener events) {
+    this.query = query;
     this.name = name;
     this.shape = shape;
     this.inbox = inbox;
@@ -129,8 +130,12 @@ final class Exchange implements ChunkOrigin {
 
   void openHere(Operation<?> operation, int id) {
     local = operation;
+    if (inbox.account != null && operation.account != null && inbox.account != operation.account) {
+      inbox.account.moveUnder(operation.account);
+    }
     events.opened(
         operation.serial,
+        operation.listener,
         operation.shape.kind(),
         operation.beganAt,
         operation.sources,
@@ -140,10 +145,14 @@ final class Exchange implements ChunkOrigin {
       if (link.isInSameEpoch()) {
         int flags =
             (operation.sendsTo(link.peer) ? PeerState.SENDS_TO_YOU : 0)
-                | (operation.hearsFrom(link.peer) ? PeerState.HEARS_FROM_YOU : 0);
+                | (operation.hearsFrom(link.peer) ? PeerState.HEARS_FROM_YOU : 0)
+                | (query == null ? 0 : PeerState.IN_QUERY);
         ByteBuffer body = link.control(FrameType.OPEN, id, flags).putLong(operation.beganAt);
         Bodies.putText(body, name);
         operation.shape.writeTo(body);
+        if (query != null) {
+          body.putInt(query.numbers[rank]);
+        }
       }
       checkSatisfied(link.peer);
     }
@@ -165,6 +174,9 @@ final class Exchange implements ChunkOrigin {
       events.sent(rank, payload.size());
       inbox.add(partition, owner, metadata, payload);
     } else {
+      if (inbox.account != null) {
+        inbox.account.adopt(payload);
+      }
       send(owner, OutgoingChunk.of(this, epoch, id(), partition, metadata, payload));
     }
   }
@@ -272,6 +284,9 @@ final class Exchange implements ChunkOrigin {
     ended = true;
     events.ended(failure);
     states.ended(this);
+    if (query != null) {
+      query.operationEnded(failure);
+    }
   }
 
   private void join(int joiner, int joinersId, OperationShape joinersShape) {

@@ -132,7 +132,8 @@ public final class ExchangeFailures implements Operation.Supervisor {
         continue;
       }
       proposeMismatch(exchange);
-      Failure cause = exchange.agreement == null ? null : exchange.agreement.poll();
+      Failure cause = exchange.query == null ? null : exchange.query.failure();
+      cause = cause == null && exchange.agreement != null ? exchange.agreement.poll() : cause;
       cause = cause == null ? lifecycle.agreedCause() : cause;
       if (cause != null
           && (exchange.isReleased() || clock.now() - exchange.progressAt > RELEASE_NANOS)) {
@@ -196,7 +197,9 @@ public final class ExchangeFailures implements Operation.Supervisor {
 
   private void fail(Exchange exchange, Operation<?> local, Failure cause) {
     exchange.end(cause);
-    lifecycle.recordFailure(cause);
+    if (exchange.query == null) {
+      lifecycle.recordFailure(cause);
+    }
     local.fail(cause);
   }
 

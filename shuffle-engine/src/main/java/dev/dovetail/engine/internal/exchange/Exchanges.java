@@ -1,5 +1,6 @@
 package dev.dovetail.engine.internal.exchange;
 
+import dev.dovetail.buffer.internal.Account;
 import dev.dovetail.buffer.internal.Block;
 import dev.dovetail.engine.internal.channel.JobRanks;
 import dev.dovetail.engine.internal.channel.frame.Bodies;
@@ -24,6 +25,7 @@ public final class Exchanges {
   private final Inboxes inboxes;
   private final Backlog backlog;
   private final Directory directory;
+  private final Queries queries;
   private final ExchangeFailures failures;
   private final LoopClock clock;
   private final EngineListener listener;
@@ -36,6 +38,7 @@ public final class Exchanges {
       Inboxes inboxes,
       Backlog backlog,
       Directory directory,
+      Queries queries,
       ExchangeFailures failures,
       LoopClock clock,
       EngineListener listener) {
@@ -45,6 +48,7 @@ public final class Exchanges {
     this.inboxes = inboxes;
     this.backlog = backlog;
     this.directory = directory;
+    this.queries = queries;
     this.failures = failures;
     this.clock = clock;
     this.listener = listener;
@@ -52,19 +56,28 @@ public final class Exchanges {
 
   void open(Operation<?> operation) {
     Failure refusal = lifecycle.refusal(operation.epoch.number());
+    QueryScope query = operation.query;
+    if (refusal == null && query != null) {
+      refusal = queries.refusal(query);
+    }
     if (refusal != null) {
-      if (!Operation.isOwn(operation.name)) {
-        listener.operationRefused(operation.shape.kind(), refusal);
+      operation.listener.operationRefused(operation.shape.kind(), refusal);
+      if (query != null) {
+        query.operationEnded(refusal);
       }
       operation.fail(refusal);
       return;
     }
     lastId = lastId == Integer.MAX_VALUE ? 1 : lastId + 1;
-    Exchange exchange = join(ranks.self(), lastId, operation.name, operation.shape);
+    Exchange exchange =
+        join(ranks.self(), lastId, query, operation.name, operation.shape, operation.account);
     directory.live.add(exchange);
     exchange.openHere(operation, lastId);
     operation.exchange = exchange;
     failures.onOpened(exchange, operation);
+    if (query != null) {
+      queries.failIfDeserted(query, exchange);
+    }
     if (operation.contribution != null && exchange.isRunning()) {
       exchange.contribute(lifecycle.epoch(), operation.contribution);
       exchange.finishHere(operation);
@@ -127,7 +140,14 @@ public final class Exchanges {
     if (header.operation <= 0 || directory.find(link.peer, header.operation) != null) {
       throw new WireException("operation " + header.operation + " opened twice, or out of range");
     }
-    Exchange exchange = join(link.peer, header.operation, name, shape);
+    QueryScope query =
+        (header.argument & PeerState.IN_QUERY) == 0
+            ? null
+            : queries.find(link.peer, Bodies.require(body, Integer.BYTES).getInt());
+    if (query != null && query.isOver()) {
+      return; // the peer has been told, or will be
+    }
+    Exchange exchange = join(link.peer, header.operation, query, name, shape, null);
     boolean endedBefore = exchange.isEnded();
     exchange.openThere(link.peer, header.operation, header.argument, shape, beganAt);
     if (endedBefore) {
@@ -152,18 +172,47 @@ public final class Exchanges {
     return exchange != null && exchange.isRunning() ? exchange : null;
   }
 
-  private Exchange join(int rank, int id, String name, OperationShape shape) {
-    Exchange exchange = directory.join(rank, name, () -> create(name, shape));
+  /** Until this rank opens it, an exchange of a query has an account of its own. */
+  private Exchange join(
+      int rank,
+      int id,
+      @Nullable QueryScope query,
+      String name,
+      OperationShape shape,
+      @Nullable Account account) {
+    Exchange exchange =
+        directory.join(
+            rank,
+            query,
+            name,
+            () ->
+                create(
+                    query,
+                    name,
+                    shape,
+                    account == null && query != null ? query.account.child() : account));
     directory.number(rank, id, exchange);
     return exchange;
   }
 
-  private Exchange create(String name, OperationShape shape) {
+  private Exchange create(
+      @Nullable QueryScope query, String name, OperationShape shape, @Nullable Account account) {
     OperationListener events =
         Operation.isOwn(name)
             ? OperationListener.NONE
-            : listener.operationSeen(name, shape.kind(), lifecycle.epoch());
+            : query == null
+                ? listener.operationSeen(name, shape.kind(), lifecycle.epoch())
+                : query.events.operationSeen(name, shape.kind(), lifecycle.epoch());
     return new Exchange(
-        name, shape, inboxes.open(false), ranks, links, backlog, clock, directory, events);
+        query,
+        name,
+        shape,
+        inboxes.open(false, account),
+        ranks,
+        links,
+        backlog,
+        clock,
+        directory,
+        events);
   }
 }

@@ -8,7 +8,6 @@ import dev.dovetail.buffer.internal.Tier;
 import dev.dovetail.engine.internal.channel.credit.Budget;
 import dev.dovetail.engine.internal.config.Sizes;
 import dev.dovetail.engine.internal.event.BlockCause;
-import dev.dovetail.engine.internal.event.EngineListener;
 import dev.dovetail.engine.internal.lifecycle.Lifecycle;
 import dev.dovetail.engine.internal.loop.LoopClock;
 import dev.dovetail.engine.internal.loop.Waits;
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * receiver is behind, and charges the metadata.
  */
 public final class Intake {
-  private static final EngineListener NO_LISTENER = new EngineListener() {};
 
   private final AtomicLong serials = new AtomicLong();
   private final int rank;
@@ -31,7 +29,6 @@ public final class Intake {
   private final ExchangeFailures failures;
   private final Waits waits;
   private final LoopClock clock;
-  private final EngineListener listener;
 
   public Intake(
       int rank,
@@ -41,8 +38,7 @@ public final class Intake {
       Lifecycle lifecycle,
       ExchangeFailures failures,
       Waits waits,
-      LoopClock clock,
-      EngineListener listener) {
+      LoopClock clock) {
     this.rank = rank;
     this.commands = commands;
     this.memory = memory;
@@ -51,21 +47,13 @@ public final class Intake {
     this.failures = failures;
     this.waits = waits;
     this.clock = clock;
-    this.listener = listener;
   }
 
   /** Returns an operation that the caller may set up, and must then {@link #open}. */
   public <T extends @Nullable Object> Operation<T> create(
-      ReadyEpoch epoch, String name, OperationShape shape) {
+      ReadyEpoch epoch, Caller caller, String name, OperationShape shape) {
     return new Operation<>(
-        serials.getAndIncrement(),
-        name,
-        shape,
-        epoch,
-        clock.read(),
-        waits,
-        failures,
-        Operation.isOwn(name) ? NO_LISTENER : listener);
+        serials.getAndIncrement(), name, shape, epoch, clock.read(), waits, failures, caller);
   }
 
   public void open(Operation<?> operation) {
@@ -73,13 +61,16 @@ public final class Intake {
     if (operation.finishing) {
       operation.listener.operationFinishing(operation.serial, operation.finishedAt);
     }
+    if (operation.query != null) {
+      operation.query.running.incrementAndGet();
+    }
     commands.open(operation);
   }
 
   /** Declares that this rank has inserted everything. Calling it again changes nothing. */
   public void finish(Operation<?> operation) {
     if (operation.beginFinish(clock)) {
-      listener.operationFinishing(operation.serial, operation.finishedAt);
+      operation.listener.operationFinishing(operation.serial, operation.finishedAt);
       commands.finish(operation);
     }
   }
@@ -89,7 +80,7 @@ public final class Intake {
       throws InterruptedException {
     check(operation, data);
     while (!hasRoom(owner)) {
-      listener.insertRefused(operation.serial, owner);
+      operation.listener.insertRefused(operation.serial, owner);
       long queued = backlog.of(owner);
       if (!awaitRoom(operation, owner, timeoutNanos()) && backlog.of(owner) == queued) {
         operation.reportInsertTimeout(owner);
@@ -110,7 +101,7 @@ public final class Intake {
     long left = nanos;
     boolean room = hasRoom(owner);
     if (!room) {
-      listener.insertRefused(operation.serial, owner);
+      operation.listener.insertRefused(operation.serial, owner);
     }
     if (!room && nanos > 0) {
       long began = clock.read();
@@ -131,7 +122,8 @@ public final class Intake {
   /** Allocates for a chunk of an operation, and stops waiting when that fails. */
   public Buffer allocate(Operation<?> operation, int size) throws InterruptedException {
     operation.throwIfFailed();
-    return Buffers.adopt(memory.allocate(size, timeoutNanos(), operation.failureCheck));
+    return Buffers.adopt(
+        memory.allocate(size, operation.account, timeoutNanos(), operation.failureCheck));
   }
 
   /** Starts a send, and takes ownership of its payload unless it throws. */
@@ -157,7 +149,11 @@ public final class Intake {
 
   private boolean awaitRoom(Operation<?> operation, int owner, long nanos)
       throws InterruptedException {
-    return waits.await(BlockCause.BACKPRESSURE, () -> hasRoom(owner) || operation.isDone(), nanos);
+    return waits.await(
+        BlockCause.BACKPRESSURE,
+        operation.listener,
+        () -> hasRoom(owner) || operation.isDone(),
+        nanos);
   }
 
   /** Returns the bytes charged. */

@@ -52,7 +52,7 @@ public final class MessageReceiver {
     this.diskFailures = diskFailures;
     this.waits = waits;
     this.listener = listener;
-    this.inbox = inboxes.open(true);
+    this.inbox = inboxes.open(true, null);
   }
 
   /** From any thread: returns a receive that has yet to be started. */
@@ -102,7 +102,7 @@ public final class MessageReceiver {
   }
 
   void beginEpoch() {
-    inbox = inboxes.open(true);
+    inbox = inboxes.open(true, null);
   }
 
   private void match(long key) {

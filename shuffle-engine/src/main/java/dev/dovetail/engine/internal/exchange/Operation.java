@@ -1,7 +1,8 @@
 package dev.dovetail.engine.internal.exchange;
 
+import dev.dovetail.buffer.internal.Account;
 import dev.dovetail.engine.internal.event.BlockCause;
-import dev.dovetail.engine.internal.event.EngineListener;
+import dev.dovetail.engine.internal.event.CallerListener;
 import dev.dovetail.engine.internal.inbox.Inbox;
 import dev.dovetail.engine.internal.loop.Completion;
 import dev.dovetail.engine.internal.loop.LoopClock;
@@ -66,7 +67,10 @@ public final class Operation<T extends @Nullable Object> extends Completion<T> {
   private final Supervisor supervisor;
 
   /** Hears what users' threads do with it. */
-  final EngineListener listener;
+  final CallerListener listener;
+
+  final @Nullable QueryScope query;
+  final @Nullable Account account;
 
   private boolean endReported;
 
@@ -78,10 +82,12 @@ public final class Operation<T extends @Nullable Object> extends Completion<T> {
       long beganAt,
       Waits waits,
       Supervisor supervisor,
-      EngineListener listener) {
+      Caller caller) {
     super(waits, isOwn(name) ? BlockCause.GATHER : null);
     this.serial = serial;
-    this.listener = listener;
+    this.listener = isOwn(name) ? CallerListener.NONE : caller.listener();
+    this.query = caller.query();
+    this.account = caller.account();
     this.name = name;
     this.shape = shape;
     this.epoch = epoch;
@@ -173,6 +179,10 @@ public final class Operation<T extends @Nullable Object> extends Completion<T> {
 
   @Override
   public String title() {
+    return shortTitle() + (query == null ? "" : " of " + query.title());
+  }
+
+  String shortTitle() {
     return shape.kind().label() + " \"" + name + "\"";
   }
 

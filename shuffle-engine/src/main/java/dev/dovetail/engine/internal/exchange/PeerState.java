@@ -7,6 +7,9 @@ final class PeerState {
 
   static final int HEARS_FROM_YOU = 2;
 
+  /** The body ends with the sender's number for a query. */
+  static final int IN_QUERY = 4;
+
   /** The peer's number for the operation; 0 until it has opened it. */
   int id;
 

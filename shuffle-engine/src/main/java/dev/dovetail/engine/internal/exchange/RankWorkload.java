@@ -10,6 +10,7 @@ import dev.dovetail.profile.Failure;
 /** All of a rank's operations and messages, as the lifecycle and the duty cycle act on them. */
 public final class RankWorkload implements Workload {
   private final Directory directory;
+  private final Queries queries;
   private final ExchangeFailures operations;
   private final MessageSender sender;
   private final MessageReceiver receiver;
@@ -20,6 +21,7 @@ public final class RankWorkload implements Workload {
 
   public RankWorkload(
       Directory directory,
+      Queries queries,
       ExchangeFailures operations,
       MessageSender sender,
       MessageReceiver receiver,
@@ -28,6 +30,7 @@ public final class RankWorkload implements Workload {
       Memory memory,
       Waits waits) {
     this.directory = directory;
+    this.queries = queries;
     this.operations = operations;
     this.sender = sender;
     this.receiver = receiver;
@@ -117,7 +120,8 @@ public final class RankWorkload implements Workload {
   }
 
   @Override
-  public void beginEpoch() {
+  public void beginEpoch(int number) {
+    queries.beginEpoch(number);
     receiver.beginEpoch();
   }
 

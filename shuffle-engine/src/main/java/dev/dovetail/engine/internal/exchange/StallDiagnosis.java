@@ -54,9 +54,12 @@ final class StallDiagnosis {
     Exchange other =
         awaited < 0 || exchange.peers[awaited].hasOpened()
             ? null
-            : directory.openedOnlyBy(awaited, job.self());
+            : directory.openedOnlyBy(awaited, job.self(), exchange.query);
     if (other != null) {
       parts.add(instead(awaited, other));
+    }
+    if (awaited >= 0 && exchange.query != null && exchange.query.numbers[awaited] == 0) {
+      parts.add("rank " + awaited + " has not opened " + exchange.query.title());
     }
     return parts.isEmpty() ? "it is about to end" : String.join("; ", parts);
   }

@@ -1,5 +1,6 @@
 package dev.dovetail.engine.internal.inbox;
 
+import dev.dovetail.buffer.internal.Account;
 import dev.dovetail.buffer.internal.Block;
 import dev.dovetail.buffer.internal.Trigger;
 import dev.dovetail.profile.Failure;
@@ -28,6 +29,9 @@ public final class Inbox {
   /** Rises with each inbox that the rank opens. */
   final long number;
 
+  /** Whose its chunks are, if they are a query's. */
+  public final @Nullable Account account;
+
   private final ChunkQueues queues = new ChunkQueues();
   private final ArrayDeque<ChunkQueue> takeable = new ArrayDeque<>(2);
 
@@ -46,7 +50,8 @@ public final class Inbox {
   private boolean consumed;
   private long consumedAt;
 
-  Inbox(Inboxes all, long number, boolean removesEmptyQueues) {
+  Inbox(Inboxes all, long number, boolean removesEmptyQueues, @Nullable Account account) {
+    this.account = account;
     this.number = number;
     this.all = all;
     this.removesEmptyQueues = removesEmptyQueues;
@@ -57,6 +62,9 @@ public final class Inbox {
     if (closed) {
       payload.release();
       return;
+    }
+    if (account != null) {
+      account.adopt(payload);
     }
     ChunkQueue queue = queues.getOrAdd(key);
     queue.addLast(new ReceivedChunk(key, source, metadata, payload));

@@ -1,5 +1,6 @@
 package dev.dovetail.engine.internal.inbox;
 
+import dev.dovetail.buffer.internal.Account;
 import dev.dovetail.buffer.internal.Block;
 import dev.dovetail.buffer.internal.Memory;
 import dev.dovetail.buffer.internal.SpillHeader;
@@ -42,8 +43,8 @@ public final class Inboxes {
   }
 
   /** Opens an inbox; one with unbounded keys must remove each queue as it empties. */
-  public synchronized Inbox open(boolean removesEmptyQueues) {
-    Inbox inbox = new Inbox(this, opened++, removesEmptyQueues);
+  public synchronized Inbox open(boolean removesEmptyQueues, @Nullable Account account) {
+    Inbox inbox = new Inbox(this, opened++, removesEmptyQueues, account);
     open.add(inbox);
     return inbox;
   }
@@ -67,6 +68,15 @@ public final class Inboxes {
     return freed;
   }
 
+  /** The same, for some inboxes alone, oldest first. */
+  public long spill(List<Inbox> some, long bytesWanted, Trigger trigger) throws IOException {
+    long freed = 0;
+    for (int i = some.size() - 1; i >= 0 && freed < bytesWanted; i--) {
+      freed += some.get(i).spill(bytesWanted - freed, trigger, clock.read());
+    }
+    return freed;
+  }
+
   /**
    * Returns a chunk in memory, reading it on this thread if need be. When this throws, the chunk is
    * back in its inbox.
@@ -80,7 +90,7 @@ public final class Inboxes {
     }
     boolean loaded = false;
     try {
-      ReceivedChunk resident = read(chunk, timeoutNanos, check);
+      ReceivedChunk resident = read(chunk, from.account, timeoutNanos, check);
       loaded = true;
       discard(chunk);
       return resident;
@@ -125,7 +135,8 @@ public final class Inboxes {
     return new ArrayList<>(open);
   }
 
-  private ReceivedChunk read(ReceivedChunk chunk, long timeoutNanos, Runnable check)
+  private ReceivedChunk read(
+      ReceivedChunk chunk, @Nullable Account account, long timeoutNanos, Runnable check)
       throws IOException, InterruptedException {
     SpillHeader header = memory.store().header(chunk.diskPosition);
     long charge = Budget.charge(header.payloadSize(), header.metadataLength());
@@ -136,6 +147,9 @@ public final class Inboxes {
       block =
           memory.take(
               header.payloadSize(), Budget.extra(header.payloadSize(), header.metadataLength()));
+      if (account != null) {
+        account.adopt(block);
+      }
       byte[] metadata = new byte[header.metadataLength()];
       memory.store().read(chunk.diskPosition, header, metadata, block);
       return new ReceivedChunk(chunk.key, header.source(), metadata, block);

@@ -169,7 +169,7 @@ public final class EpochBarrier {
     workload.dropReceived(why);
     workload.failMemoryWaits(why);
     listener.epochEnded();
-    workload.beginEpoch();
+    workload.beginEpoch(lifecycle.epoch() + 1);
   }
 
   private void begin(EpochRequest request) {

@@ -21,7 +21,7 @@ public interface Workload {
 
   void resumeMemoryWaits();
 
-  void beginEpoch();
+  void beginEpoch(int number);
 
   /** Returns whether the ranks are still agreeing on why some operation failed. */
   boolean isAnyFailing();

@@ -1,7 +1,7 @@
 package dev.dovetail.engine.internal.loop;
 
 import dev.dovetail.engine.internal.event.BlockCause;
-import dev.dovetail.engine.internal.event.EngineListener;
+import dev.dovetail.engine.internal.event.CallerListener;
 import dev.dovetail.profile.Failure;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
@@ -16,11 +16,11 @@ public final class Waits {
 
   final Threads threads;
   private final LoopClock clock;
-  private final EngineListener listener;
+  private final CallerListener listener;
   private final FailureExceptions exceptions;
 
   public Waits(
-      Threads threads, LoopClock clock, EngineListener listener, FailureExceptions exceptions) {
+      Threads threads, LoopClock clock, CallerListener listener, FailureExceptions exceptions) {
     this.threads = threads;
     this.clock = clock;
     this.listener = listener;
@@ -35,6 +35,13 @@ public final class Waits {
   /** As {@link LoopDriver#await}, and reports the time waited. */
   public boolean await(BlockCause cause, BooleanSupplier condition, long timeoutNanos)
       throws InterruptedException {
+    return await(cause, listener, condition, timeoutNanos);
+  }
+
+  /** The same, for a wait on behalf of one operation. */
+  public boolean await(
+      BlockCause cause, CallerListener caller, BooleanSupplier condition, long timeoutNanos)
+      throws InterruptedException {
     long left = timeoutNanos;
     long began = clock.read();
     do {
@@ -44,7 +51,7 @@ public final class Waits {
         }
       } finally {
         long nanos = clock.read() - began;
-        listener.threadBlocked(cause, nanos);
+        caller.threadBlocked(cause, nanos);
         began += nanos;
         left -= nanos;
       }

@@ -32,6 +32,16 @@ public final class LifecycleLog {
         subject + " failed with " + failure.kind() + ": " + Wording.printable(failure.text()));
   }
 
+  void queryFailed(Failure failure) {
+    logger.log(
+        System.Logger.Level.WARNING,
+        subject
+            + ": a query failed with "
+            + failure.kind()
+            + ": "
+            + Wording.printable(failure.text()));
+  }
+
   private void info(String event) {
     logger.log(System.Logger.Level.INFO, subject + " " + event);
   }

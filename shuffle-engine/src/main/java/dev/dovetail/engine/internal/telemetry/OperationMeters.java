@@ -6,9 +6,11 @@ import dev.dovetail.stats.Counter;
 import dev.dovetail.stats.Distribution;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Metric;
+import dev.dovetail.stats.Share;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.Timer;
 import dev.dovetail.stats.internal.Catalogue;
+import dev.dovetail.stats.internal.Shares;
 import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,18 +24,16 @@ final class OperationMeters {
       Counter succeeded,
       Counter cancelled,
       Counter failed) {
-    void ended(long nanos, @Nullable Failure failure) {
-      duration.record(nanos);
-      if (failure == null) {
-        succeeded.increment();
-      } else if (failure.kind() == Failure.Kind.CANCELLED || failure.kind() == Failure.Kind.RESET) {
-        cancelled.increment();
-      } else {
-        failed.increment();
-      }
+    void ended(@Nullable Share share, long nanos, @Nullable Failure failure) {
+      Shares.record(share, duration, nanos);
+      boolean askedFor =
+          failure != null
+              && (failure.kind() == Failure.Kind.CANCELLED || failure.kind() == Failure.Kind.RESET);
+      Shares.add(share, failure == null ? succeeded : askedFor ? cancelled : failed, 1);
     }
   }
 
+  final Counter insertBlocked;
   final Distribution local;
   final Distribution partitionSize;
   final Distribution messagesSent;
@@ -44,6 +44,7 @@ final class OperationMeters {
 
   OperationMeters(Statistics statistics) {
     this.statistics = statistics;
+    insertBlocked = statistics.counter(Catalogue.INSERT_BLOCKED);
     local = statistics.distribution(Catalogue.SHUFFLE_PAYLOAD_LOCAL);
     partitionSize = statistics.distribution(Catalogue.SHUFFLE_PARTITION_SIZE);
     messagesSent = statistics.distribution(Catalogue.MESSAGE_PAYLOAD_SEND);

@@ -6,13 +6,19 @@ import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.FINISH
 import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.NEVER;
 import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.NOT_A_SOURCE;
 
+import dev.dovetail.engine.internal.event.CallerListener;
 import dev.dovetail.engine.internal.event.OperationKind;
 import dev.dovetail.engine.internal.event.OperationListener;
 import dev.dovetail.engine.internal.event.WaitCause;
+import dev.dovetail.engine.internal.telemetry.operator.OperatorCall;
 import dev.dovetail.engine.internal.telemetry.profiler.Flight;
 import dev.dovetail.engine.internal.telemetry.profiler.Profiler;
 import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.Failure;
+import dev.dovetail.profile.FlightRecord;
+import dev.dovetail.stats.Share;
+import dev.dovetail.stats.internal.FlightRecording;
+import dev.dovetail.stats.internal.Shares;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.function.LongSupplier;
@@ -27,34 +33,36 @@ final class OperationRecorder implements OperationListener {
   private final TrafficMeters traffic;
   private final Profiler profiler;
   private final LongSupplier clock;
+  private final Listeners listeners;
+  private final @Nullable QueryRecorder query;
+  private final @Nullable Share share;
   private OperationMeters.OfKind ofKind;
   private @Nullable Flight flight;
+  private @Nullable OperatorCall call;
+  private @Nullable OperationEvent event;
   private long serial;
 
   /** How long after its finish this rank's waits for peers have been recorded. */
   private long recordedNanos;
 
-  OperationRecorder(
-      int rank,
-      int ranks,
-      OperationTrace trace,
-      OperationMeters meters,
-      TrafficMeters traffic,
-      Profiler profiler,
-      LongSupplier clock) {
-    this.rank = rank;
-    this.ranks = ranks;
+  OperationRecorder(Recorders recorders, OperationTrace trace, @Nullable QueryRecorder query) {
+    this.rank = recorders.rank();
+    this.ranks = recorders.ranks();
     this.trace = trace;
-    this.meters = meters;
-    this.traffic = traffic;
-    this.profiler = profiler;
-    this.clock = clock;
+    this.meters = recorders.operations();
+    this.traffic = recorders.traffic();
+    this.profiler = recorders.profiler();
+    this.clock = recorders.clock();
+    this.listeners = recorders.listeners();
+    this.query = query;
+    this.share = query == null ? null : query.share;
     this.ofKind = meters.of(trace.kind());
   }
 
   @Override
   public void opened(
       long number,
+      CallerListener caller,
       OperationKind kind,
       long beganAt,
       @Nullable BitSet sources,
@@ -68,7 +76,16 @@ final class OperationRecorder implements OperationListener {
       trace.set(peer, OperationTrace.NOT_A_DESTINATION, destinations.get(peer) ? 0 : 1);
       trace.set(peer, NOT_A_SOURCE, sources.get(peer) ? 0 : 1);
     }
-    flight = profiler.opened(trace, serial);
+    event = FlightRecording.hasStarted() ? OperationEvent.started() : null;
+    if (query != null && caller instanceof QueryCaller inQuery) {
+      call = inQuery.call;
+      trace.queryNumber = query.number;
+      QuerySums.Named named = query.sums.of(kind, trace.name());
+      flight =
+          profiler.opened(trace, serial, named.nextOccurrence(), named.aggregate, query.sample);
+    } else {
+      flight = profiler.opened(trace, serial);
+    }
   }
 
   @Override
@@ -93,18 +110,21 @@ final class OperationRecorder implements OperationListener {
   public void sent(int peer, int payloadBytes) {
     trace.add(peer, OperationTrace.SENT_BYTES, payloadBytes);
     if (peer != rank) {
-      ofKind.sent().record(payloadBytes);
+      Shares.record(share, ofKind.sent(), payloadBytes);
       traffic.sent(peer, payloadBytes);
     } else if (trace.kind() == OperationKind.SHUFFLE) {
-      meters.local.record(payloadBytes);
+      Shares.record(share, meters.local, payloadBytes);
     }
     profiler.sent(flight(), peer, payloadBytes);
+    if (query != null) {
+      query.sums.sentBytes[peer] += payloadBytes;
+    }
   }
 
   @Override
   public void received(int peer, int payloadBytes) {
     trace.add(peer, OperationTrace.RECEIVED_BYTES, payloadBytes);
-    ofKind.received().record(payloadBytes);
+    Shares.record(share, ofKind.received(), payloadBytes);
     traffic.received(peer, payloadBytes);
   }
 
@@ -114,28 +134,20 @@ final class OperationRecorder implements OperationListener {
         peer,
         cause == WaitCause.NO_CREDIT ? OperationTrace.CREDIT_WAIT : OperationTrace.SOCKET_WAIT,
         nanos);
-    traffic.waited(peer, cause, nanos);
+    traffic.waited(share, peer, cause, nanos);
   }
 
-  /** Records the waits for peers since the last call, so that they show while they last. */
   @Override
   public void stillOpen(long now) {
-    long finishedAt = trace.get(rank, FINISH_CALLED_AT);
-    if (finishedAt == NEVER) {
-      return;
+    long waited = recordWaits(now);
+    if (query != null && call != null) {
+      query.tree.addWaiting(call, waited);
     }
-    long from = finishedAt + recordedNanos;
-    for (int peer = 0; peer < ranks; peer++) {
-      if (peer != rank && trace.get(peer, NOT_A_SOURCE) == 0) {
-        splitWaiting(peer, from, now);
-      }
-    }
-    recordedNanos += Math.max(0, now - from);
   }
 
   @Override
   public void partitionReceived(long partition, long payloadBytes) {
-    meters.partitionSize.record(payloadBytes);
+    Shares.record(share, meters.partitionSize, payloadBytes);
     profiler.partition(flight(), (int) partition, payloadBytes);
   }
 
@@ -144,8 +156,23 @@ final class OperationRecorder implements OperationListener {
     long now = clock.getAsLong();
     trace.end(now, failure);
     traffic.flush();
-    stillOpen(now);
-    ofKind.ended(now - trace.get(rank, BEGAN_AT), failure);
+    long waited = recordWaits(now);
+    ofKind.ended(share, now - trace.get(rank, BEGAN_AT), failure);
+    if (query != null && call != null) {
+      trace.queryNumber = query.number;
+      long sent = 0;
+      for (int peer = 0; peer < ranks; peer++) {
+        sent += trace.get(peer, OperationTrace.SENT_BYTES);
+      }
+      query.tree.endOperation(call, now, sent, recordedNanos, waited, failure != null);
+    }
+    if (event != null || !listeners.isEmpty()) {
+      FlightRecord record = profiler.describe(trace, flight().occurrence());
+      listeners.operationEnded(trace.query, record);
+      if (event != null) {
+        event.commit(rank, trace.query, record);
+      }
+    }
     profiler.ended(flight());
   }
 
@@ -158,14 +185,33 @@ final class OperationRecorder implements OperationListener {
     profiler.consumed(nanos);
   }
 
+  /**
+   * Records the waits for peers since the last call, so that they show while they last; returns
+   * that time.
+   */
+  private long recordWaits(long now) {
+    long finishedAt = trace.get(rank, FINISH_CALLED_AT);
+    if (finishedAt == NEVER) {
+      return 0;
+    }
+    long from = finishedAt + recordedNanos;
+    for (int peer = 0; peer < ranks; peer++) {
+      if (peer != rank && trace.get(peer, NOT_A_SOURCE) == 0) {
+        splitWaiting(peer, from, now);
+      }
+    }
+    recordedNanos += Math.max(0, now - from);
+    return Math.max(0, now - from);
+  }
+
   /** From its own finish on, a rank waits first for a peer to start, and then for its data. */
   private void splitWaiting(int peer, long from, long now) {
     long arrivedAt = trace.get(peer, FINISH_ARRIVED_AT);
     long beganAt = trace.get(peer, BEGAN_AT);
     long waited = Math.max(0, (arrivedAt == NEVER ? now : arrivedAt) - from);
     long notStarted = beganAt == NEVER ? waited : Math.min(waited, Math.max(0, beganAt - from));
-    traffic.waited(peer, WaitCause.NOT_STARTED, notStarted);
-    traffic.waited(peer, WaitCause.NO_DATA, waited - notStarted);
+    traffic.waited(share, peer, WaitCause.NOT_STARTED, notStarted);
+    traffic.waited(share, peer, WaitCause.NO_DATA, waited - notStarted);
   }
 
   private Flight flight() {

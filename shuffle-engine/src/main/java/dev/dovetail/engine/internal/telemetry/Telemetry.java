@@ -1,14 +1,18 @@
 package dev.dovetail.engine.internal.telemetry;
 
+import dev.dovetail.buffer.internal.Account;
 import dev.dovetail.engine.internal.event.BlockCause;
 import dev.dovetail.engine.internal.event.EngineListener;
 import dev.dovetail.engine.internal.event.OperationKind;
 import dev.dovetail.engine.internal.event.OperationListener;
+import dev.dovetail.engine.internal.event.QueryListener;
 import dev.dovetail.engine.internal.event.WaitCause;
+import dev.dovetail.engine.internal.telemetry.operator.OpenSpans;
 import dev.dovetail.engine.internal.telemetry.profiler.Profiler;
 import dev.dovetail.engine.internal.telemetry.trace.CallTracer;
 import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.Failure;
+import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.stats.Counter;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Metric;
@@ -18,9 +22,11 @@ import dev.dovetail.stats.internal.Catalogue;
 import dev.dovetail.stats.internal.EnumLabels;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +35,12 @@ import org.jspecify.annotations.Nullable;
  * Records what one rank's protocol reports: into the statistics, the profile, the log and dumps.
  */
 public final class Telemetry implements EngineListener {
+  public final Listeners listeners;
+  public final OpenSpans spans = new OpenSpans();
   private final Statistics statistics;
+  private final Recorders recorders;
+  private final QueryHistory queries;
+  private final Consumer<Failure> queryLog;
   private final int rank;
   private final int ranks;
   private final LongSupplier clock;
@@ -54,6 +65,7 @@ public final class Telemetry implements EngineListener {
    *
    * @param memoryWaitNanos the running total of threads' waits for memory
    * @param helper runs what may block
+   * @param callbacks runs users' listeners
    */
   public Telemetry(
       Statistics statistics,
@@ -62,6 +74,7 @@ public final class Telemetry implements EngineListener {
       LongSupplier clock,
       LongSupplier memoryWaitNanos,
       Executor helper,
+      Executor callbacks,
       Profiler profiler,
       LifecycleLog log,
       ReportFiles files) {
@@ -78,13 +91,18 @@ public final class Telemetry implements EngineListener {
     this.loop = new LoopMeters(statistics, ranks, clock);
     this.traffic = new TrafficMeters(statistics, rank, ranks);
     this.operations = new OperationMeters(statistics);
+    this.listeners = new Listeners(rank, statistics, callbacks);
+    this.recorders = new Recorders(rank, ranks, clock, operations, traffic, profiler, listeners);
+    this.queries = new QueryHistory(statistics);
+    this.queryLog = failure -> helper.execute(() -> log.queryFailed(failure));
+    tracer.setOpenQueries(queries::openSamples);
     this.resets = statistics.counter(Catalogue.ENGINE_RESETS);
     this.peersLost = statistics.counter(Catalogue.PEERS_LOST);
     for (BlockCause cause : BlockCause.values()) {
       blocked.put(
           cause,
           cause == BlockCause.DISK
-              ? nanos -> traffic.waited(rank, WaitCause.DISK, nanos)
+              ? nanos -> traffic.waited(null, rank, WaitCause.DISK, nanos)
               : blockedTime(statistics, cause)::add);
     }
   }
@@ -116,6 +134,11 @@ public final class Telemetry implements EngineListener {
     return operations.of(OperationKind.SHUFFLE).succeeded().statistics();
   }
 
+  /** Returns the reports of the running, latest and slowest queries. Any thread may call it. */
+  public List<RankData> keptQueries() {
+    return queries.kept().stream().map(QueryRecorder::toData).toList();
+  }
+
   /** Returns the window that the last reset closed. */
   public Snapshot closedWindow() {
     return closedWindow;
@@ -124,12 +147,12 @@ public final class Telemetry implements EngineListener {
   @Override
   public void operationOpening(long serial, String name, long at) {
     profiler.recordCallSite(name);
-    tracer.opened(serial, at);
+    tracer.opened(serial, at, null);
   }
 
   @Override
   public void operationFinishing(long serial, long at) {
-    tracer.finished(serial, at);
+    tracer.finished(serial, at, null);
   }
 
   @Override
@@ -139,12 +162,12 @@ public final class Telemetry implements EngineListener {
 
   @Override
   public void waitEnded(long serial) {
-    tracer.waitEnded(serial);
+    tracer.waitEnded(serial, null);
   }
 
   @Override
   public void stageCompleting(long serial) {
-    tracer.resumed(serial);
+    tracer.resumed(serial, null);
   }
 
   @Override
@@ -155,12 +178,17 @@ public final class Telemetry implements EngineListener {
   @Override
   public OperationListener operationSeen(String name, OperationKind kind, int epoch) {
     OperationTrace trace = new OperationTrace(name, kind, epoch, ranks);
-    return new OperationRecorder(rank, ranks, trace, operations, traffic, profiler, clock);
+    return new OperationRecorder(recorders, trace, null);
+  }
+
+  @Override
+  public QueryListener querySeen(String name, int epoch, Account memory) {
+    return new QueryRecorder(name, epoch, memory, recorders, queries, queryLog);
   }
 
   @Override
   public void operationRefused(OperationKind kind, Failure why) {
-    operations.of(kind).ended(0, why);
+    operations.of(kind).ended(null, 0, why);
   }
 
   @Override
@@ -182,7 +210,7 @@ public final class Telemetry implements EngineListener {
 
   @Override
   public void messageWaited(int peer, WaitCause cause, long nanos) {
-    traffic.waited(peer, cause, nanos);
+    traffic.waited(null, peer, cause, nanos);
   }
 
   @Override
@@ -230,6 +258,7 @@ public final class Telemetry implements EngineListener {
   public void laterFailure(Failure failure) {
     reportFailure();
     helper.execute(() -> log.failed(failure));
+    listeners.failed("", failure);
   }
 
   @Override
@@ -276,7 +305,7 @@ public final class Telemetry implements EngineListener {
 
   private void recordMemoryWait() {
     long total = memoryWaitNanos.getAsLong();
-    traffic.waited(rank, WaitCause.MEMORY, total - recordedMemoryWaitNanos);
+    traffic.waited(null, rank, WaitCause.MEMORY, total - recordedMemoryWaitNanos);
     recordedMemoryWaitNanos = total;
   }
 
@@ -286,6 +315,7 @@ public final class Telemetry implements EngineListener {
     if (failure != null) {
       unreportedFailure = null;
       helper.execute(() -> log.failed(failure));
+      listeners.failed("", failure);
       files.dumpFailure(helper);
     }
   }

@@ -5,9 +5,11 @@ import dev.dovetail.engine.internal.event.WaitCause;
 import dev.dovetail.stats.Counter;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Metric;
+import dev.dovetail.stats.Share;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.internal.Catalogue;
 import dev.dovetail.stats.internal.EnumLabels;
+import dev.dovetail.stats.internal.Shares;
 import org.jspecify.annotations.Nullable;
 
 /** The statistics of traffic and of waiting, by peer. */
@@ -100,9 +102,9 @@ final class TrafficMeters {
   }
 
   /** Any thread may record waiting for memory and disk; the loop records the rest. */
-  void waited(int peer, WaitCause cause, long nanos) {
+  void waited(@Nullable Share share, int peer, WaitCause cause, long nanos) {
     if (nanos > 0) {
-      waits[index(cause)].of(peer).add(nanos);
+      Shares.add(share, waits[index(cause)].of(peer), nanos);
     }
   }
 

@@ -11,6 +11,7 @@ import dev.dovetail.engine.internal.channel.link.Link;
 import dev.dovetail.engine.internal.channel.link.Links;
 import dev.dovetail.engine.internal.exchange.Exchanges;
 import dev.dovetail.engine.internal.exchange.MessageReceiver;
+import dev.dovetail.engine.internal.exchange.Queries;
 import dev.dovetail.engine.internal.exchange.RankWorkload;
 import dev.dovetail.engine.internal.exchange.Transfer;
 import dev.dovetail.engine.internal.lifecycle.FailureCoordinator;
@@ -31,6 +32,7 @@ public final class Dispatcher implements FrameHandler {
   private final FailureCoordinator failures;
   private final Announcements announcements;
   private final Exchanges exchanges;
+  private final Queries queries;
   private final MessageReceiver messages;
   private final RankWorkload workload;
 
@@ -43,6 +45,7 @@ public final class Dispatcher implements FrameHandler {
       FailureCoordinator failures,
       Announcements announcements,
       Exchanges exchanges,
+      Queries queries,
       MessageReceiver messages,
       RankWorkload workload) {
     this.ranks = ranks;
@@ -53,6 +56,7 @@ public final class Dispatcher implements FrameHandler {
     this.failures = failures;
     this.announcements = announcements;
     this.exchanges = exchanges;
+    this.queries = queries;
     this.messages = messages;
     this.workload = workload;
   }
@@ -65,6 +69,11 @@ public final class Dispatcher implements FrameHandler {
       case PONG -> heartbeats.onPong(link, body);
       case NOTE -> announcements.onNote(peer, body);
       case EPOCH -> onEpoch(link);
+      case QUERY, QUERY_END -> {
+        if (link.isInSameEpoch()) {
+          queries.onFrame(link, header, body);
+        }
+      }
       case BYE -> onBye(link, body);
       default -> {
         boolean ofOperation = header.type == FrameType.OPEN || header.type == FrameType.FINISH;

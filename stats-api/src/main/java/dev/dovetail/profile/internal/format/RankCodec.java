@@ -1,7 +1,6 @@
 package dev.dovetail.profile.internal.format;
 
 import dev.dovetail.buffer.MemoryUsage;
-import dev.dovetail.profile.internal.trace.CallTrace;
 import dev.dovetail.profile.internal.trace.FailureData;
 import dev.dovetail.profile.internal.trace.FlightData;
 import dev.dovetail.profile.internal.trace.RankData;
@@ -19,8 +18,9 @@ import java.util.zip.CRC32C;
  * | "DVTR" | version | body length | body ...     | CRC32C of all before |
  * </pre>
  *
- * Version 2 adds a track of pauses to the activity, and the trace of calls to the end of the body.
- * A report without a trace is saved as version 1.
+ * Version 2 adds a track of pauses to the activity, and to the end of the body the trace of calls,
+ * the query that the report is of, and the bodies of the kept queries. A report with none of these
+ * is saved as version 1.
  */
 public final class RankCodec {
   private static final int MAGIC = 0x44565452;
@@ -50,9 +50,29 @@ public final class RankCodec {
   }
 
   public static byte[] encode(RankData data) {
-    CallTrace trace = data.trace();
-    int version = trace == null ? 1 : VERSION;
+    int version =
+        data.trace() == null && data.query() == null && data.queries().isEmpty() ? 1 : VERSION;
     VarintWriter out = new VarintWriter();
+    write(out, data, version);
+    byte[] body = out.toBytes();
+    ByteBuffer whole = ByteBuffer.allocate(HEADER + body.length + Integer.BYTES);
+    whole.putInt(MAGIC).putInt(version).putInt(body.length).put(body);
+    return whole.putInt(checksum(whole.array())).array();
+  }
+
+  public static RankData decode(byte[] bytes) {
+    VarintReader in = new VarintReader(body(bytes));
+    RankData data = read(in, ByteBuffer.wrap(bytes).getInt(4), false);
+    in.end();
+    for (RankData kept : data.queries()) {
+      if (kept.query() == null || kept.rank() != data.rank() || kept.ranks() != data.ranks()) {
+        throw VarintReader.corrupt("it keeps a report that is of none of its queries");
+      }
+    }
+    return data;
+  }
+
+  private static void write(VarintWriter out, RankData data, int version) {
     out.number(data.ranks()).number(data.rank());
     out.number(data.resets()).number(data.statisticsInstances());
     MemoryUsage memory = data.memory();
@@ -69,41 +89,42 @@ public final class RankCodec {
     out.list(data.flights(), flight -> writeFlight(out, flight));
     writeEvents(out, data.events());
     out.number(data.droppedEvents());
-    if (trace != null) {
-      TraceCodec.write(out, trace);
+    if (version > 1) {
+      out.optional(data.trace(), trace -> TraceCodec.write(out, trace));
+      out.optional(data.query(), query -> QueryCodec.write(out, query));
+      out.list(data.queries(), kept -> write(out, kept, version));
     }
-    byte[] body = out.toBytes();
-
-    ByteBuffer whole = ByteBuffer.allocate(HEADER + body.length + Integer.BYTES);
-    whole.putInt(MAGIC).putInt(version).putInt(body.length).put(body);
-    return whole.putInt(checksum(whole.array())).array();
   }
 
-  public static RankData decode(byte[] bytes) {
-    VarintReader in = new VarintReader(body(bytes));
-    int version = ByteBuffer.wrap(bytes).getInt(4);
+  private static RankData read(VarintReader in, int version, boolean nested) {
     int ranks = in.between(1, MAX_RANKS);
-    RankData data =
-        new RankData(
-            in.between(0, ranks - 1),
-            ranks,
-            in.integer(),
-            in.integer(),
-            new MemoryUsage(
-                in.number(), in.number(), in.number(), in.number(), in.number(), in.number()),
-            Snapshot.fromBytes(in.bytes()),
-            Snapshot.fromBytes(in.bytes()),
-            in.flag() ? readFailure(in) : null,
-            in.real(),
-            in.number(),
-            in.number(),
-            ProfileCodec.read(in, ranks, version),
-            in.list(() -> readFlight(in)),
-            readEvents(in),
-            in.number(),
-            version > 1 ? TraceCodec.read(in, ranks) : null);
-    in.end();
-    return data;
+    return new RankData(
+        in.between(0, ranks - 1),
+        ranks,
+        in.integer(),
+        in.integer(),
+        new MemoryUsage(
+            in.number(), in.number(), in.number(), in.number(), in.number(), in.number()),
+        Snapshot.fromBytes(in.bytes()),
+        Snapshot.fromBytes(in.bytes()),
+        in.flag() ? readFailure(in) : null,
+        in.real(),
+        in.number(),
+        in.number(),
+        ProfileCodec.read(in, ranks, version),
+        in.list(() -> readFlight(in)),
+        readEvents(in),
+        in.number(),
+        version > 1 && in.flag() ? TraceCodec.read(in, ranks) : null,
+        version > 1 && in.flag() ? QueryCodec.read(in, ranks) : null,
+        version > 1 ? in.list(() -> readKept(in, version, nested)) : List.of());
+  }
+
+  private static RankData readKept(VarintReader in, int version, boolean nested) {
+    if (nested) {
+      throw VarintReader.corrupt("a query in it has queries");
+    }
+    return read(in, version, true);
   }
 
   private static ByteBuffer body(byte[] bytes) {

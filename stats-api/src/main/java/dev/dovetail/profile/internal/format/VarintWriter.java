@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes numbers as zigzag varints, and each distinct text once. {@link VarintReader} reads them.
@@ -57,6 +58,14 @@ final class VarintWriter {
     number(items.size());
     items.forEach(writer);
     return this;
+  }
+
+  /** Writes a flag, and then the item if there is one. */
+  <T> void optional(@Nullable T item, Consumer<T> writer) {
+    flag(item != null);
+    if (item != null) {
+      writer.accept(item);
+    }
   }
 
   byte[] toBytes() {

@@ -4,6 +4,7 @@ import dev.dovetail.profile.internal.trace.CallTrace;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.RunData;
 import dev.dovetail.profile.internal.trace.StepRow;
+import dev.dovetail.profile.internal.trace.StretchRow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,8 +36,16 @@ public final class Replay {
   /** By rank: its waits for calls. */
   private final double[] waitedNanos;
 
-  private Replay(List<RankTrace> ranks) throws UnknownException {
-    long began = ranks.stream().mapToLong(rank -> rank.at(0)).min().orElseThrow();
+  private Replay(List<RankTrace> ranks, boolean fromStart) throws UnknownException {
+    long began =
+        ranks.stream()
+            .mapToLong(
+                rank ->
+                    fromStart
+                        ? rank.common(rank.trace.stretches().get(0, StretchRow.START))
+                        : rank.at(0))
+            .min()
+            .orElseThrow();
     long ended =
         ranks.stream().mapToLong(rank -> rank.common(rank.trace.lastAt())).max().orElseThrow();
     tracedNanos = (double) Math.max(1, ended - began);
@@ -76,11 +85,17 @@ public final class Replay {
       offsets[traces.size()] = run.commonTime(rank, 0);
       traces.add(trace);
     }
-    return of(traces, offsets);
+    return of(traces, offsets, run.isQuery());
   }
 
-  /** Takes every rank's trace, and what converts its instants to a common clock. */
-  public static Replay of(List<CallTrace> traces, long[] offsets) throws UnknownException {
+  /**
+   * Takes every rank's trace, and what converts its instants to a common clock.
+   *
+   * @param fromStart whether the work begins with the trace, as a query's does, or with the first
+   *     call
+   */
+  private static Replay of(List<CallTrace> traces, long[] offsets, boolean fromStart)
+      throws UnknownException {
     List<RankTrace> ranks = new ArrayList<>();
     Map<Long, List<RankTrace>> byHost = new HashMap<>();
     Map<Long, Integer> firstInProcess = new HashMap<>();
@@ -105,7 +120,7 @@ public final class Replay {
         rank.coresOnHost = cores;
       }
     }
-    return new Replay(ranks);
+    return new Replay(ranks, fromStart);
   }
 
   /** Returns the measured time from the first call to the end of the last rank's work. */

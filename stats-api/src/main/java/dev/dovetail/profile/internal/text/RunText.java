@@ -59,10 +59,12 @@ public final class RunText {
 
   /** Returns {@link #rankTable} in aligned columns, with its note. */
   public static String ranks(RunData run) {
-    return String.join("\n", aligned(rankTable(run))) + "\n  " + MEMORY_NOTE;
+    return String.join("\n", aligned(rankTable(run), 0))
+        + (run.isQuery() ? "" : "\n  " + MEMORY_NOTE);
   }
 
-  private static List<String> aligned(List<List<String>> rows) {
+  /** Aligns so many columns to the left, and the rest to the right. */
+  static List<String> aligned(List<List<String>> rows, int left) {
     int[] widths = new int[rows.get(0).size()];
     for (List<String> row : rows) {
       Arrays.setAll(widths, column -> Math.max(widths[column], row.get(column).length()));
@@ -71,8 +73,9 @@ public final class RunText {
     for (List<String> row : rows) {
       StringBuilder line = new StringBuilder();
       for (int column = 0; column < widths.length; column++) {
-        line.append(" ".repeat(2 + widths[column] - row.get(column).length()))
-            .append(row.get(column));
+        String padding = " ".repeat(widths[column] - row.get(column).length());
+        line.append("  ")
+            .append(column < left ? row.get(column) + padding : padding + row.get(column));
       }
       lines.add(line.toString());
     }

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * All that a rank's report holds. Immutable.
  *
  * @param trace null if the profile was off, or the report was saved in format 1
+ * @param query null unless this is the report of one query
+ * @param queries the reports of the queries that the rank has kept
  */
 public record RankData(
     int rank,
@@ -26,11 +28,14 @@ public record RankData(
     List<FlightData> flights,
     List<TraceEvent> events,
     long droppedEvents,
-    @Nullable CallTrace trace) {
+    @Nullable CallTrace trace,
+    @Nullable QueryData query,
+    List<RankData> queries) {
 
   public RankData {
     flights = List.copyOf(flights);
     events = List.copyOf(events);
+    queries = List.copyOf(queries);
   }
 
   /** Returns a copy with the figures that only the program knows. */
@@ -51,6 +56,8 @@ public record RankData(
         flights,
         events,
         droppedEvents,
-        trace);
+        trace,
+        query,
+        queries);
   }
 }

@@ -6,6 +6,8 @@ import java.util.Arrays;
  * A table of longs in one growing array, so that adding a row allocates nothing. Not thread-safe.
  */
 public final class Rows {
+  private static final int FIRST_ROWS = 3;
+
   private final int width;
   private long[] values = {};
   private int size;
@@ -54,7 +56,10 @@ public final class Rows {
 
   private void reserve(int rows) {
     if ((size + rows) * width > values.length) {
-      values = Arrays.copyOf(values, Math.max((size + rows) * width, values.length * 3 / 2));
+      values =
+          Arrays.copyOf(
+              values,
+              Math.max((size + rows) * width, Math.max(FIRST_ROWS * width, values.length * 3 / 2)));
     }
   }
 }

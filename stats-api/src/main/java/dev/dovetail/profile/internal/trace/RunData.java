@@ -2,8 +2,12 @@ package dev.dovetail.profile.internal.trace;
 
 import dev.dovetail.profile.internal.trace.CallTotals.Peer;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
@@ -26,6 +30,33 @@ public final class RunData {
 
   public int rankCount() {
     return ranks.isEmpty() ? 0 : ranks.get(0).ranks();
+  }
+
+  /** Returns whether the ranks' reports are of one query, and not of a window. */
+  public boolean isQuery() {
+    return !ranks.isEmpty() && ranks.stream().allMatch(rank -> rank.query() != null);
+  }
+
+  /** Returns the queries that any rank has kept, oldest first, each with the ranks that kept it. */
+  public List<RunData> queries() {
+    Map<List<?>, SortedMap<Integer, RankData>> byQuery = new LinkedHashMap<>();
+    for (RankData rank : ranks) {
+      for (RankData kept : rank.queries()) {
+        QueryData query = Objects.requireNonNull(kept.query());
+        List<?> key =
+            query.number() == 0
+                ? List.of(byQuery.size())
+                : List.of(kept.resets(), query.number(), query.name());
+        byQuery.computeIfAbsent(key, any -> new TreeMap<>()).put(rank.rank(), kept);
+      }
+    }
+    return byQuery.values().stream()
+        .map(byRank -> List.copyOf(byRank.values()))
+        .sorted(
+            Comparator.comparingLong(
+                all -> commonTime(all.get(0), Objects.requireNonNull(all.get(0).query()).start())))
+        .map(RunData::new)
+        .toList();
   }
 
   public List<Integer> missingRanks() {

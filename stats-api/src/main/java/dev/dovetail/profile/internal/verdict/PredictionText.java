@@ -80,8 +80,24 @@ public final class PredictionText {
         culprit.rank(),
         culprit.peer(),
         repair.delayNanos() / 1e9,
-        "rank %s %s: %s".formatted(culprit.rank(), fault(repair), effect),
-        evidence(repair));
+        "rank %s%s %s: %s"
+            .formatted(
+                culprit.rank(),
+                slowSpan(repair)
+                    .map(span -> ", in " + Wording.printable(span.name()) + ",")
+                    .orElse(""),
+                fault(repair),
+                effect),
+        evidence(repair)
+            + slowSpan(repair)
+                .filter(span -> span.rows() > 0)
+                .map(
+                    span ->
+                        " That span had %s there; on a typical rank, %s."
+                            .formatted(
+                                Wording.count(span.rows(), "row"),
+                                Wording.number(span.typicalRows())))
+                .orElse(""));
   }
 
   public String advice(Prediction repair, FindingData finding) {
@@ -91,7 +107,14 @@ public final class PredictionText {
               + " its virtual machine.";
       case CPU_STARVED ->
           "Give this rank a core of its own: move other load off its host, or raise its CPU limit.";
-      case OWN_CODE -> "Profile this rank's own code and its input" + callSite(repair) + ".";
+      case OWN_CODE ->
+          slowSpan(repair)
+              .map(
+                  span ->
+                      "Profile "
+                          + Wording.printable(span.name())
+                          + " on this rank, and compare its input with the other ranks'.")
+              .orElse("Profile this rank's own code and its input" + callSite(repair) + ".");
       case SKEW ->
           hotPartition(repair)
               .map(
@@ -111,6 +134,13 @@ public final class PredictionText {
   private static String name(Prediction named, Prediction within) {
     int rank = named.culprit().rank();
     return rank == within.culprit().rank() ? "the other finding on this rank" : "rank " + rank;
+  }
+
+  private Optional<SlowSpan> slowSpan(Prediction repair) {
+    Reason reason = repair.culprit().reason();
+    return reason == Reason.OWN_CODE || reason == Reason.CONSUMER
+        ? SlowSpan.explaining(run, repair.culprit().rank(), repair.delayNanos())
+        : Optional.empty();
   }
 
   private static boolean isHidden(Prediction repair) {

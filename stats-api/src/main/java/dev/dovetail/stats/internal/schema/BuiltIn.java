@@ -166,6 +166,15 @@ public enum BuiltIn {
       COUNT,
       "Coordinated collections that this rank made for its JVM, by whether the JVM obeyed."
           + " Absent until there is one."),
+  /** Labels: outcome. */
+  QUERY_DURATION(
+      DISTRIBUTION,
+      NANOSECONDS,
+      "Time from opening each query to closing it. Absent until there is one."),
+  LISTENER_EVENTS_DROPPED(
+      COUNTER,
+      COUNT,
+      "Events that the listeners were too far behind to be told. Absent until there is a listener."),
   TRACE_EVENTS_DROPPED(COUNTER, COUNT, "Trace events that newer ones pushed out of the ring."),
   NEGATIVE_VALUES(
       COUNTER, COUNT, "Negative values that were recorded as 0. Absent until there is one."),

@@ -137,6 +137,8 @@ final class MadeTrace {
                 List.of(),
                 List.of(),
                 0,
-                trace)));
+                trace,
+                null,
+                List.of())));
   }
 }

@@ -2,6 +2,8 @@ package dev.dovetail.examples.duckdb;
 
 import dev.dovetail.arrow.ArrowShuffler;
 import dev.dovetail.engine.Engine;
+import dev.dovetail.engine.Query;
+import dev.dovetail.engine.Span;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -19,44 +21,61 @@ final class Exchange {
   private static final int BATCH_ROWS = 65_536;
 
   private final Engine engine;
+  private final Query query;
   private final Database database;
   private final BufferAllocator allocator;
 
-  Exchange(Engine engine, Database database, BufferAllocator allocator) {
+  Exchange(Engine engine, Query query, Database database, BufferAllocator allocator) {
     this.engine = engine;
+    this.query = query;
     this.database = database;
     this.allocator = allocator;
   }
 
   /** Fills a table on each rank so that rows with equal keys are on the same one. */
-  void byKey(String table, String key, String query)
+  void byKey(String table, String key, String sql)
       throws SQLException, IOException, InterruptedException {
-    shuffle(table, key, engine.ranks(), query);
+    shuffle(table, key, engine.ranks(), sql);
   }
 
   /** Fills a table on rank 0 with the rows of all ranks: a shuffle with one partition. */
-  void toFirstRank(String table, String anyColumn, String query)
+  void toFirstRank(String table, String anyColumn, String sql)
       throws SQLException, IOException, InterruptedException {
-    shuffle(table, anyColumn, 1, query);
+    shuffle(table, anyColumn, 1, sql);
   }
 
-  private void shuffle(String table, String key, int partitions, String query)
+  private void shuffle(String table, String key, int partitions, String sql)
       throws SQLException, IOException, InterruptedException {
-    database.execute("CREATE OR REPLACE TABLE " + table + " AS FROM (" + query + ") LIMIT 0");
-    try (Statement statement = database.connection().createStatement();
-        DuckDBResultSet result = statement.executeQuery(query).unwrap(DuckDBResultSet.class);
-        ArrowReader reader = (ArrowReader) result.arrowExportStream(allocator, BATCH_ROWS);
-        ArrowShuffler shuffler =
-            ArrowShuffler.builder(engine, reader.getVectorSchemaRoot().getSchema(), allocator)
-                .keys(key)
-                .partitions(partitions)
-                .open(table)) {
-      while (reader.loadNextBatch()) {
-        shuffler.insert(reader.getVectorSchemaRoot());
+    try (Span stage = query.span(table)) {
+      database.execute("CREATE OR REPLACE TABLE " + table + " AS FROM (" + sql + ") LIMIT 0");
+      try (Statement statement = database.connection().createStatement();
+          DuckDBResultSet result = statement.executeQuery(sql).unwrap(DuckDBResultSet.class);
+          ArrowReader reader = (ArrowReader) result.arrowExportStream(allocator, BATCH_ROWS);
+          ArrowShuffler shuffler =
+              ArrowShuffler.builder(engine, reader.getVectorSchemaRoot().getSchema(), allocator)
+                  .context(query.context())
+                  .keys(key)
+                  .partitions(partitions)
+                  .open(table)) {
+        while (reader.loadNextBatch()) {
+          stage.addRows(reader.getVectorSchemaRoot().getRowCount());
+          shuffler.insert(reader.getVectorSchemaRoot());
+        }
+        shuffler.finish().await();
+        load(shuffler, table);
       }
-      shuffler.finish().await();
+    }
+  }
+
+  private void load(ArrowShuffler shuffler, String table) throws InterruptedException {
+    try (Span load = query.span("load " + table)) {
       for (int partition : shuffler.localPartitions()) {
-        shuffler.extract(partition, batch -> append(table, batch.root()));
+        shuffler.extract(
+            partition,
+            batch -> {
+              load.addRows(batch.root().getRowCount());
+              append(table, batch.root());
+            });
       }
     }
   }

@@ -2,6 +2,9 @@ package dev.dovetail.examples.duckdb;
 
 import dev.dovetail.arrow.ArrowMemory;
 import dev.dovetail.engine.Engine;
+import dev.dovetail.engine.Query;
+import dev.dovetail.engine.internal.exchange.Exchange;
+import dev.dovetail.profile.RunReport;
 import dev.dovetail.stats.Snapshot;
 import dev.dovetail.stats.Statistics;
 import java.io.IOException;
@@ -10,6 +13,11 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** One rank of the example. Start several with {@code ./dovetail run}. */
@@ -18,14 +26,15 @@ public final class TpchExample {
    * What one query gave.
    *
    * @param answer empty except on rank 0
-   * @param window this rank's statistics for this query alone
+   * @param share of this rank's statistics
    */
-  record Outcome(Query query, List<String> answer, String verdict, Snapshot window) {}
+  record Outcome(TpchQuery query, List<String> answer, RunReport report, Snapshot share) {}
 
   private TpchExample() {}
 
   /** Takes the folder that {@link TpchData} wrote. Rank 0 prints the answers and reports. */
-  public static void main(String[] args) throws SQLException, IOException, InterruptedException {
+  public static void main(String[] args)
+      throws IOException, InterruptedException, ExecutionException {
     if (args.length != 1 || !Files.isDirectory(Path.of(args[0]))) {
       System.err.println("usage: TpchExample FOLDER (which TpchData has filled)");
       System.exit(2);
@@ -36,32 +45,47 @@ public final class TpchExample {
         if (engine.rank() == 0) {
           System.out.println("== " + outcome.query());
           outcome.answer().forEach(System.out::println);
-          System.out.println(outcome.verdict());
-          System.out.println(outcome.window().report());
+          System.out.println(outcome.report().query().orElseThrow().tree());
+          System.out.println(outcome.report().verdict());
         }
       }
     }
   }
 
+  /** Runs all queries at once, each on a thread and a DuckDB of its own. */
   static List<Outcome> run(Engine engine, Path data)
-      throws SQLException, IOException, InterruptedException {
-    List<Outcome> outcomes = new ArrayList<>();
-    try (BufferAllocator allocator =
-            ArrowMemory.allocator(engine.statistics(), "duckdb", Long.MAX_VALUE);
-        Database database = new Database()) {
-      database.attach(data, engine.rank(), engine.ranks());
-      Exchange exchange = new Exchange(engine, database, allocator);
-      // Loading DuckDB is no part of the first query's report.
-      engine.context().gatherStatistics(true).await();
-      for (Query query : Query.values()) {
-        List<String> answer = database.lines(query.distribute(exchange));
-        String verdict = engine.context().gatherReport().await().verdict();
-        outcomes.add(new Outcome(query, answer, verdict, engine.reset()));
-      }
-    } catch (SQLException | IOException | RuntimeException e) {
-      engine.abort(e);
-      throw e;
+      throws InterruptedException, ExecutionException {
+    List<Callable<Outcome>> queries = new ArrayList<>();
+    for (TpchQuery plan : TpchQuery.values()) {
+      queries.add(() -> run(engine, data, plan));
     }
-    return outcomes;
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try {
+      List<Outcome> outcomes = new ArrayList<>();
+      for (Future<Outcome> outcome : threads.invokeAll(queries)) {
+        outcomes.add(outcome.get());
+      }
+      return outcomes;
+    } finally {
+      threads.shutdown();
+    }
+  }
+
+  private static Outcome run(Engine engine, Path data, TpchQuery plan)
+      throws SQLException, IOException, InterruptedException {
+    try (BufferAllocator allocator =
+            ArrowMemory.allocator(engine.statistics(), plan.name(), Long.MAX_VALUE);
+        Database database = new Database();
+        Query query = engine.context().query(plan.name())) {
+      try {
+        database.attach(data, engine.rank(), engine.ranks());
+        List<String> answer =
+            database.lines(plan.distribute(new Exchange(engine, query, database, allocator)));
+        return new Outcome(plan, answer, query.gatherReport().await(), query.snapshot());
+      } catch (SQLException | IOException | RuntimeException e) {
+        query.abort(e);
+        throw e;
+      }
+    }
   }
 }

@@ -18,9 +18,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TpchExampleTest {
-  private static final Map<Query, String> IN_ONE_PIECE =
+  private static final Map<TpchQuery, String> IN_ONE_PIECE =
       Map.of(
-          Query.Q3,
+          TpchQuery.Q3,
           """
           SELECT l_orderkey, sum(l_extendedprice * (1 - l_discount)) AS revenue,
                  o_orderdate, o_shippriority
@@ -29,7 +29,7 @@ class TpchExampleTest {
             AND o_orderdate < DATE '1995-03-15' AND l_shipdate > DATE '1995-03-15'
           GROUP BY ALL ORDER BY revenue DESC, o_orderdate, l_orderkey LIMIT 10
           """,
-          Query.Q12,
+          TpchQuery.Q12,
           """
           SELECT l_shipmode, count_if(o_orderpriority < '3'), count_if(o_orderpriority >= '3')
           FROM orders JOIN lineitem ON o_orderkey = l_orderkey
@@ -51,17 +51,20 @@ class TpchExampleTest {
       List<Future<List<Outcome>>> results = threads.invokeAll(ranks);
 
       single.attach(data, 0, 1);
-      assertThat(results.get(0).get()).extracting(Outcome::query).containsExactly(Query.values());
+      assertThat(results.get(0).get())
+          .extracting(Outcome::query)
+          .containsExactly(TpchQuery.values());
       for (Outcome outcome : results.get(0).get()) {
         assertThat(outcome.answer())
             .isNotEmpty()
             .isEqualTo(single.lines(IN_ONE_PIECE.get(outcome.query())));
-        assertThat(outcome.verdict()).isNotBlank();
+        assertThat(outcome.report().query().orElseThrow().tree())
+            .contains("query \"" + outcome.query(), "rows", "shuffle \"");
       }
       for (Engine engine : engines) {
         List<Long> received =
             results.get(engine.rank()).get().stream()
-                .map(outcome -> outcome.window().get("shuffle-payload-recv").sum())
+                .map(outcome -> outcome.share().get("shuffle-payload-recv").sum())
                 .toList();
         assertThat(received).allMatch(bytes -> bytes > 0);
         assertThat(engine.statistics().lifetime().get("shuffle-payload-recv").sum())

@@ -66,6 +66,7 @@ class ArchitectureTest {
     "json,         telemetry com.fasterxml.jackson",
     "prometheus,   core com.fasterxml.jackson io.prometheus com.sun.net.httpserver",
     "micrometer,   dev.dovetail.stats io.micrometer",
+    "opentelemetry, telemetry io.opentelemetry",
     "redis,        core redis.clients",
     "table,        core io.trino.tpch org.apache.commons.compress org.apache.commons.io"
         + " com.google.common",
@@ -79,7 +80,9 @@ class ArchitectureTest {
             ? resideInAnyPackage(ENGINE)
             : resideInAPackage("dev.dovetail." + module + "..");
     DescribedPredicate<JavaClass> allowed =
-        own.or(resideInAnyPackage("", "java..", "javax..", "com.sun.management", "org.jspecify.."));
+        own.or(
+            resideInAnyPackage(
+                "", "java..", "javax..", "com.sun.management", "jdk.jfr", "org.jspecify.."));
     for (String name : uses.split(" ", -1)) {
       if (name.equals("core")) {
         allowed =
@@ -127,7 +130,8 @@ class ArchitectureTest {
     "telemetry.trace, event",
     "telemetry.host, telemetry.trace",
     "telemetry.profiler, event telemetry.trace telemetry.host",
-    "telemetry, event channel.frame telemetry.trace telemetry.profiler",
+    "telemetry.operator, ''",
+    "telemetry, event channel.frame telemetry.trace telemetry.profiler telemetry.operator",
   })
   void aPartOfTheEngineUsesOnlyThePartsBelowIt(String part, String uses) {
     String[] allowed =
@@ -170,7 +174,7 @@ class ArchitectureTest {
         .areDeclaredInClassesThat()
         .haveNameMatching(".*\\.event\\.\\w+Listener")
         .and()
-        .doNotHaveName("operationSeen")
+        .haveNameNotMatching("(operation|query)Seen")
         .should()
         .haveRawReturnType(void.class)
         .check(CLASSES);

@@ -17,6 +17,7 @@ final class Snippet extends SimpleJavaFileObject {
               "dev.dovetail.engine",
               "dev.dovetail.json",
               "dev.dovetail.micrometer",
+              "dev.dovetail.opentelemetry",
               "dev.dovetail.profile",
               "dev.dovetail.profile.page",
               "dev.dovetail.prometheus",

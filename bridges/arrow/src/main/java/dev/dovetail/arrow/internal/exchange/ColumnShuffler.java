@@ -11,7 +11,7 @@ import dev.dovetail.arrow.internal.column.Region;
 import dev.dovetail.arrow.internal.column.TypeText;
 import dev.dovetail.buffer.Buffer;
 import dev.dovetail.engine.Chunk;
-import dev.dovetail.engine.Engine;
+import dev.dovetail.engine.Context;
 import dev.dovetail.engine.Shuffler;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -34,15 +34,15 @@ public final class ColumnShuffler implements AutoCloseable {
 
   /** Opens the shuffle; {@code keys} are the positions of the key columns. */
   public ColumnShuffler(
-      Engine engine, String name, FieldShape shape, List<Integer> keys, int partitions) {
+      Context context, String name, FieldShape shape, List<Integer> keys, int partitions) {
     this.name = name;
     this.shape = shape;
     CRC32C checksum = new CRC32C();
     checksum.update((PackedColumn.VERSION + TypeText.of(shape.field()) + keys).getBytes(UTF_8));
     schemaChecksum = ByteBuffer.allocate(Integer.BYTES).putInt((int) checksum.getValue()).array();
 
-    partitioner = new Partitioner(shape, keys, partitions, engine.context().maxChunkBytes());
-    shuffler = engine.context().shuffler(name, partitions);
+    partitioner = new Partitioner(shape, keys, partitions, context.maxChunkBytes());
+    shuffler = context.shuffler(name, partitions);
   }
 
   public Shuffler shuffler() {

@@ -56,7 +56,8 @@ final class FileShuffle {
   }
 
   ArrowFiles.Rows run(@Nullable Path folder) throws IOException, InterruptedException {
-    try (ColumnShuffler columns = new ColumnShuffler(engine, "shuffle", shape, keys, partitions);
+    try (ColumnShuffler columns =
+            new ColumnShuffler(engine.context(), "shuffle", shape, keys, partitions);
         Arena arena = new Arena(memory)) {
       try {
         Map<Long, Column> ordered = DictionaryOrder.ofAll(inputs, shape, memory, arena);

@@ -33,7 +33,13 @@ public enum FrameType {
   /** A key and value that the sender announces. */
   NOTE(15),
   /** The sender is closing, with the failure that made it do so, if any. */
-  BYE(16);
+  BYE(16),
+
+  /** The sender has opened a query, and calls it {@code operation} from now on. */
+  QUERY(17),
+
+  /** The sender has closed a query, or it has failed there; {@code argument} says which. */
+  QUERY_END(18);
 
   private static final FrameType[] BY_CODE = values();
 

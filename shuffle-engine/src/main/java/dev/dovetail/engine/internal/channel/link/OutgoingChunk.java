@@ -1,5 +1,6 @@
 package dev.dovetail.engine.internal.channel.link;
 
+import dev.dovetail.buffer.internal.Account;
 import dev.dovetail.buffer.internal.Block;
 import dev.dovetail.engine.internal.channel.credit.Budget;
 import dev.dovetail.engine.internal.channel.frame.FrameReader;
@@ -19,6 +20,7 @@ public final class OutgoingChunk extends FramedChunk {
 
   final ChunkOrigin origin;
   final long charge;
+  @Nullable Account account;
   Place place;
   @Nullable Block block;
   long diskPosition;
@@ -49,6 +51,7 @@ public final class OutgoingChunk extends FramedChunk {
             origin, epoch, operation, argument, metadata.length, payload.size(), metadata);
     chunk.hold(metadata, payload);
     chunk.place = Place.MEMORY;
+    chunk.account = payload.account();
     return chunk;
   }
 

@@ -133,6 +133,9 @@ final class SendQueue {
     try {
       block =
           memory.take(chunk.payloadBytes, Budget.extra(chunk.payloadBytes, chunk.metadataLength));
+      if (chunk.account != null) {
+        chunk.account.adopt(block);
+      }
       byte[] metadata = new byte[chunk.metadataLength];
       store.read(chunk.diskPosition, store.header(chunk.diskPosition), metadata, block);
       store.discard(chunk.diskPosition);

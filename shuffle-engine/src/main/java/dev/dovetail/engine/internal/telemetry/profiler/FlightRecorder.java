@@ -52,7 +52,8 @@ final class FlightRecorder {
       running.set(last.index, last);
     }
     flight.trace = null;
-    flight.aggregate = null;
+    flight.aggregate = flight.ofQuery = null;
+    flight.querySample = null;
     if (spare.size() < CAPACITY) {
       spare.push(flight);
     }
@@ -108,7 +109,12 @@ final class FlightRecorder {
     return new FlightData(
         trace.epoch(),
         trace.kind().label(),
-        trace.name(),
+        trace.query.isEmpty()
+            ? trace.name()
+            : trace.query
+                + (trace.queryNumber == 0 ? "" : "#" + trace.queryNumber)
+                + "/"
+                + trace.name(),
         entry.occurrence(),
         state,
         (now - began) / 1e9,

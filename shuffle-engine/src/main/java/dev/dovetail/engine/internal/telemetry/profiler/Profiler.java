@@ -11,13 +11,16 @@ import dev.dovetail.engine.internal.telemetry.host.PauseSource;
 import dev.dovetail.engine.internal.telemetry.host.ProcessWatch;
 import dev.dovetail.engine.internal.telemetry.trace.CallTracer;
 import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
+import dev.dovetail.engine.internal.telemetry.trace.StretchSample;
 import dev.dovetail.profile.Failure;
+import dev.dovetail.profile.FlightRecord;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.internal.format.RankCodec;
 import dev.dovetail.profile.internal.trace.Activity;
 import dev.dovetail.profile.internal.trace.CallTotals;
 import dev.dovetail.profile.internal.trace.CallTrace;
 import dev.dovetail.profile.internal.trace.FailureData;
+import dev.dovetail.profile.internal.trace.FlightData;
 import dev.dovetail.profile.internal.trace.OperationAggregate;
 import dev.dovetail.profile.internal.trace.PauseRow;
 import dev.dovetail.profile.internal.trace.ProfileData;
@@ -162,18 +165,34 @@ public final class Profiler implements AutoCloseable {
   /** This rank has opened it. Peers that came earlier are in the trace already. */
   public Flight opened(OperationTrace trace, long serial) {
     synchronized (lock) {
-      Flight flight = recordStart(trace);
+      CallSites.Site site = callSites.get(trace.name());
+      Flight flight =
+          recordStart(trace, site, site == null ? 0 : site.nextOccurrence(trace.epoch()));
       flight.serial = serial;
-      trace.spillNanos = -spillNanosTotal.getAsLong();
       return flight;
     }
   }
 
-  private Flight recordStart(OperationTrace trace) {
+  /** The same for an operation of a query, which counts its own calls and keeps its own sums. */
+  public Flight opened(
+      OperationTrace trace,
+      long serial,
+      long occurrence,
+      OperationAggregate sums,
+      StretchSample sample) {
+    synchronized (lock) {
+      Flight flight = recordStart(trace, callSites.get(trace.name()), occurrence);
+      flight.serial = serial;
+      flight.ofQuery = sums;
+      flight.querySample = sample;
+      return flight;
+    }
+  }
+
+  private Flight recordStart(OperationTrace trace, CallSites.@Nullable Site site, long occurrence) {
     followWindow();
-    CallSites.Site site = callSites.get(trace.name());
-    Flight flight =
-        recorder.recordStart(trace, site == null ? 0 : site.nextOccurrence(trace.epoch()));
+    trace.spillNanos = -spillNanosTotal.getAsLong();
+    Flight flight = recorder.recordStart(trace, occurrence);
     if (trace.epoch() != epoch) {
       epoch = trace.epoch();
       callSites.startEpoch(epoch);
@@ -195,6 +214,9 @@ public final class Profiler implements AutoCloseable {
     if (aggregate != null) {
       aggregate.chunk(payloadBytes);
     }
+    if (flight.ofQuery != null) {
+      flight.ofQuery.chunk(payloadBytes);
+    }
   }
 
   public void partition(Flight flight, int partition, long payloadBytes) {
@@ -202,6 +224,9 @@ public final class Profiler implements AutoCloseable {
     OperationAggregate aggregate = aggregateOf(flight);
     if (aggregate != null) {
       aggregate.partition(partition, payloadBytes);
+    }
+    if (flight.ofQuery != null) {
+      flight.ofQuery.partition(partition, payloadBytes);
     }
   }
 
@@ -219,7 +244,7 @@ public final class Profiler implements AutoCloseable {
   public void ended(Flight flight) {
     OperationTrace trace = flight.trace();
     trace.spillNanos += spillNanosTotal.getAsLong();
-    tracer.ended(trace, flight.serial, flight.occurrence, rank, ranks);
+    tracer.ended(trace, flight.serial, flight.occurrence, rank, ranks, flight.querySample);
     synchronized (lock) {
       followWindow();
 
@@ -229,6 +254,9 @@ public final class Profiler implements AutoCloseable {
         CallTotals call = accounting.account(trace, flight.idleSince, overheads.newGcNanos(end));
         overheads.charge(call);
         aggregate.add(call);
+        if (flight.ofQuery != null) {
+          flight.ofQuery.add(call);
+        }
         blame.add(call);
         window.span(accounting.firstBegan(), end);
         timeline.operation(window.activity(), trace, call, accounting.lastPeer());
@@ -304,7 +332,8 @@ public final class Profiler implements AutoCloseable {
    * Returns what is known now, with users' gauges as last polled. Any thread may call it, also
    * after {@link #close}.
    */
-  public RankReport report(int resets, int statisticsInstances, @Nullable Failure failure) {
+  public RankReport report(
+      int resets, int statisticsInstances, @Nullable Failure failure, List<RankData> queries) {
     Statistics.Reader reader = statistics.withGaugeTimeout(Duration.ZERO);
     CallTrace trace = tracer.copy();
     ProfileData profile;
@@ -354,12 +383,45 @@ public final class Profiler implements AutoCloseable {
             FlightRecorder.describe(flights, rank, ranks, clock.getAsLong()),
             events.events(),
             events.dropped(),
-            trace);
+            trace,
+            null,
+            queries);
     return RankReport.fromBytes(RankCodec.encode(data));
   }
 
+  /** Returns a query's profile, from its own sums and this rank's knowledge of the clocks. */
+  public ProfileData profileOf(long[] sentBytes, WindowData sums, @Nullable Activity activity) {
+    synchronized (lock) {
+      return new ProfileData(
+          enabled, sentBytes, sums, List.of(), activity, clockOffsets.clone(), clockErrors.clone());
+    }
+  }
+
+  /** Describes an operation that has ended. Any thread may call it. */
+  public FlightRecord describe(OperationTrace trace, long occurrence) {
+    FlightData data =
+        FlightRecorder.describe(
+                List.of(new FlightRecorder.Entry(trace, occurrence, true)),
+                rank,
+                ranks,
+                clock.getAsLong())
+            .get(0);
+    return new FlightRecord(
+        data.epoch(),
+        data.kind(),
+        trace.name(),
+        occurrence,
+        FlightRecord.State.valueOf(data.state().name()),
+        data.ageSeconds(),
+        data.seconds(),
+        data.sentBytes(),
+        data.receivedBytes(),
+        data.waitingFor(),
+        data.detail());
+  }
+
   @SuppressWarnings("EnumOrdinal") // as FailureData defines it
-  private static FailureData toData(Failure failure) {
+  public static FailureData toData(Failure failure) {
     return new FailureData(failure.kind().ordinal(), failure.rank().orElse(-1), failure.text());
   }
 

@@ -4,13 +4,15 @@ import dev.dovetail.profile.internal.trace.CallTrace;
 import dev.dovetail.profile.internal.trace.PauseRow;
 import dev.dovetail.profile.internal.trace.Rows;
 import dev.dovetail.profile.internal.trace.StepRow;
+import java.util.List;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Traces one rank's calls. Each of the users' threads adds up its own time, and takes the lock only
  * at a point: when it opens, finishes or has awaited a call. Methods concern the calling thread
- * unless they say otherwise.
+ * unless they say otherwise. The points and calls of a query go into its own sample too.
  */
 public final class CallTracer {
   private final LongSupplier clock;
@@ -19,6 +21,7 @@ public final class CallTracer {
 
   private volatile HostProbe host;
   private volatile boolean enabled = true;
+  private volatile Supplier<List<StretchSample>> openQueries = List::of;
   private volatile long lastPointAt;
 
   /** The thread whose callbacks ended last, whose step may end the window. */
@@ -27,13 +30,10 @@ public final class CallTracer {
   private long window = -1;
   private int epoch;
   private long points;
-  private StretchSample sample = new StretchSample();
-  private Rows endOfWork = new Rows(StepRow.WIDTH);
+  private StretchSample sample = StretchSample.ofWindow();
 
-  /** The same of the latest earlier window that had calls. */
-  private StretchSample closedSample = new StretchSample();
-
-  private Rows closedEndOfWork = new Rows(StepRow.WIDTH);
+  /** Of the latest earlier window that had calls. */
+  private StretchSample closedSample = StretchSample.ofWindow();
 
   /**
    * The most that any helping thread has lost since the last point; the next step takes it over.
@@ -58,17 +58,22 @@ public final class CallTracer {
     host = probe;
   }
 
+  /** Sets where to ask for the queries that a pause falls into. */
+  public void setOpenQueries(Supplier<List<StretchSample>> samples) {
+    openQueries = samples;
+  }
+
   /** Returns when any thread last reached a point. */
   public long lastPointAt() {
     return lastPointAt;
   }
 
-  public void opened(long call, long at) {
-    point(StepRow.OPEN, call, at);
+  public void opened(long call, long at, @Nullable StretchSample query) {
+    point(StepRow.OPEN, call, at, query);
   }
 
-  public void finished(long call, long at) {
-    point(StepRow.FINISH, call, at);
+  public void finished(long call, long at, @Nullable StretchSample query) {
+    point(StepRow.FINISH, call, at, query);
   }
 
   /** It begins to wait for a call's end or chunks. */
@@ -81,7 +86,7 @@ public final class CallTracer {
   }
 
   /** Its wait, if it had one, is over; if it has now seen a call's end, that is not negative. */
-  public void waitEnded(long call) {
+  public void waitEnded(long call, @Nullable StretchSample query) {
     if (!enabled) {
       return;
     }
@@ -97,15 +102,15 @@ public final class CallTracer {
       steps.waitBeganAt = ThreadSteps.NEVER;
     }
     if (call >= 0) {
-      point(StepRow.AWAIT, call, now);
+      point(StepRow.AWAIT, call, now, query);
     }
   }
 
   /** It was idle, and now runs the callbacks on a call's end. */
-  public void resumed(long call) {
+  public void resumed(long call, @Nullable StretchSample query) {
     if (enabled) {
       threads.get().waited = Long.MAX_VALUE / 4;
-      point(StepRow.AWAIT, call, clock.getAsLong());
+      point(StepRow.AWAIT, call, clock.getAsLong(), query);
     }
   }
 
@@ -148,16 +153,29 @@ public final class CallTracer {
   }
 
   /** From any thread: the whole process has stood still, for a {@link PauseRow#KIND}. */
-  public synchronized void paused(int kind, long at, long nanos) {
-    if (enabled) {
-      followWindow(at);
-      sample.addPause(kind, at, nanos);
+  public void paused(int kind, long at, long nanos) {
+    List<StretchSample> queries = openQueries.get();
+    synchronized (this) {
+      if (enabled) {
+        followWindow(at);
+        sample.addPause(kind, at, nanos);
+        queries.forEach(query -> query.addPause(kind, at, nanos));
+      }
     }
   }
 
-  /** In the loop: adds a call that has ended. */
+  /**
+   * In the loop: adds a call that has ended.
+   *
+   * @param occurrence among the calls of its name, in its query or outside any; 0 if unknown
+   */
   public synchronized void ended(
-      OperationTrace call, long serial, long occurrence, int rank, int ranks) {
+      OperationTrace call,
+      long serial,
+      long occurrence,
+      int rank,
+      int ranks,
+      @Nullable StretchSample query) {
     if (!enabled) {
       return;
     }
@@ -166,7 +184,17 @@ public final class CallTracer {
       epoch = call.epoch();
       sample.beginEpoch();
     }
-    CallRows.add(sample.present(), call, serial, occurrence, rank, ranks);
+    long inWindow = occurrence;
+    if (query != null) {
+      CallRows.add(query.present(), call, serial, occurrence, rank, ranks);
+      query.callEnded(call.endedAt());
+      // Ranks open the calls of different queries in different orders.
+      inWindow =
+          call.queryNumber == 0 || occurrence == 0
+              ? 0
+              : ((long) call.queryNumber << Integer.SIZE) + occurrence;
+    }
+    CallRows.add(sample.present(), call, serial, inWindow, rank, ranks);
     sample.callEnded(call.endedAt());
   }
 
@@ -177,15 +205,35 @@ public final class CallTracer {
    */
   public synchronized void endWork(boolean onAnyThread) {
     followWindow(clock.getAsLong());
-    if (endOfWork.size() == 0) {
-      addLastStep(endOfWork, onAnyThread);
+    if (sample.endOfWork.size() == 0) {
+      addLastStep(sample.endOfWork, onAnyThread);
     }
   }
 
   /** As {@link #endWork}, in place of any earlier end. */
   public synchronized void moveEndOfWork() {
-    endOfWork.truncate(0);
+    sample.endOfWork.truncate(0);
     endWork(false);
+  }
+
+  /** A query's work is over at an instant, unless another of its calls follows. */
+  public synchronized void endQuery(StretchSample query, long at, boolean replacing) {
+    if (replacing) {
+      query.endOfWork.truncate(0);
+    }
+    if (query.endOfWork.size() == 0) {
+      addLastStep(query.endOfWork, query, at);
+    }
+  }
+
+  /** Returns a query's trace, or null if it has none. It lasts until its end, or else until now. */
+  public synchronized @Nullable CallTrace copy(StretchSample query) {
+    Rows last = query.endOfWork;
+    if (last.size() == 0) {
+      last = new Rows(StepRow.WIDTH);
+      addLastStep(last, query, clock.getAsLong());
+    }
+    return query.hasSteps() ? query.copy(last, host) : null;
   }
 
   /**
@@ -196,14 +244,23 @@ public final class CallTracer {
   public synchronized @Nullable CallTrace copy() {
     followWindow(clock.getAsLong());
     if (enabled && !sample.hasSteps() && closedSample.hasSteps()) {
-      return closedSample.copy(closedEndOfWork, host);
+      return closedSample.copy(closedSample.endOfWork, host);
     }
-    Rows last = endOfWork;
+    Rows last = sample.endOfWork;
     if (last.size() == 0) {
       last = new Rows(StepRow.WIDTH);
       addLastStep(last, false);
     }
     return enabled ? sample.copy(last, host) : null;
+  }
+
+  private void addLastStep(Rows rows, StretchSample query, long at) {
+    if (query.hasSteps()) {
+      ThreadSteps steps = threads.get();
+      steps = steps.query == query ? steps : new ThreadSteps();
+      steps.probe(host, at, false);
+      steps.addTo(rows, StepRow.END, -1, at);
+    }
   }
 
   private void addLastStep(Rows rows, boolean onAnyThread) {
@@ -226,7 +283,7 @@ public final class CallTracer {
     rows.set(row, StepRow.CONSUMING, Math.max(steps.consuming, helperConsuming));
   }
 
-  private void point(int point, long call, long at) {
+  private void point(int point, long call, long at, @Nullable StretchSample query) {
     if (!enabled) {
       return;
     }
@@ -241,13 +298,12 @@ public final class CallTracer {
         steps.addBlocked(helperBlocked - steps.blocked);
       }
       helperBlocked = point == StepRow.FINISH ? 0 : helperBlocked;
-      if (sample.admitStep()) {
-        Stretch stretch = sample.present();
-        steps.addTo(stretch.steps, point, call, at);
-        stretch.end = Math.max(stretch.end, at);
+      sample.addStep(steps, point, call, at);
+      if (query != null) {
+        query.addStep(steps, point, call, at);
       }
       steps.window = window;
-      endOfWork.truncate(0);
+      steps.query = query;
       points++;
       lastPointAt = at;
     }
@@ -277,10 +333,8 @@ public final class CallTracer {
       if (before.hasSteps()) {
         sample = closedSample;
         closedSample = before;
-        closedEndOfWork = endOfWork;
       }
       sample.clear(now, before);
-      endOfWork = new Rows(StepRow.WIDTH);
     }
   }
 }

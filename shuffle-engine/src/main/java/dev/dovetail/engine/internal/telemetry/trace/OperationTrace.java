@@ -49,6 +49,11 @@ public final class OperationTrace {
   /** The rank's disk work while it was open. */
   public long spillNanos;
 
+  /** The name of its query, or empty; and rank 0's number for that, or 0 while it is unknown. */
+  public String query = "";
+
+  public int queryNumber;
+
   int partitions;
   int largestPartition;
   long largestBytes;

@@ -16,8 +16,10 @@ final class Stretch {
   final Rows calls = new Rows(CallRow.WIDTH);
   final Rows inputs = new Rows(1);
   final List<String> names = new ArrayList<>();
-  final List<Rows> pausesByKind =
-      List.of(new Rows(PauseRow.WIDTH), new Rows(PauseRow.WIDTH), new Rows(PauseRow.WIDTH));
+
+  /** Empty until it has a pause. */
+  List<Rows> pausesByKind = List.of();
+
   long index;
   long start;
   long end;
@@ -30,9 +32,7 @@ final class Stretch {
     calls.truncate(0);
     inputs.truncate(0);
     names.clear();
-    for (int kind = 0; kind < pausesByKind.size(); kind++) {
-      pausesByKind.get(kind).truncate(0);
-    }
+    pausesByKind = List.of();
     return this;
   }
 
@@ -45,6 +45,10 @@ final class Stretch {
   }
 
   void addPause(int kind, long at, long nanos) {
+    if (pausesByKind.isEmpty()) {
+      pausesByKind =
+          List.of(new Rows(PauseRow.WIDTH), new Rows(PauseRow.WIDTH), new Rows(PauseRow.WIDTH));
+    }
     Rows pauses = pausesByKind.get(kind);
     if (pauses.size() == MAX_PAUSES) {
       for (int row = 0; row < MAX_PAUSES / 2; row++) {

@@ -8,23 +8,56 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A window's stretches: the first, the present one, and a priority sample of those between. Not
- * thread-safe.
+ * The stretches of a window or a query: the first, the present one, and a priority sample of those
+ * between. Not thread-safe.
  */
-final class StretchSample {
+public final class StretchSample {
   static final int CALLS_PER_STRETCH = 32;
-  static final int MAX_STRETCHES = 64;
+  private static final int MAX_OF_WINDOW = 64;
+  private static final int MAX_OF_QUERY = 16;
 
   /**
    * Only calls that are open at once make a stretch longer than a few rows for each of its calls.
    */
   private static final int MAX_STEPS = 2048;
 
+  /** The step that ends the work, if that is known and no call has followed. */
+  final Rows endOfWork = new Rows(StepRow.WIDTH);
+
+  private final int maxStretches;
   private final List<Stretch> kept = new ArrayList<>();
   private Stretch present = new Stretch();
   private long endedCalls;
   private long threshold;
   private boolean overflowed;
+
+  private StretchSample(int maxStretches) {
+    this.maxStretches = maxStretches;
+  }
+
+  static StretchSample ofWindow() {
+    return new StretchSample(MAX_OF_WINDOW);
+  }
+
+  /** Returns one that only a {@link CallTracer} may touch. */
+  public static StretchSample ofQuery() {
+    return new StretchSample(MAX_OF_QUERY);
+  }
+
+  /** Before the tracer knows of it: its query was opened at this instant. */
+  public void begin(long at) {
+    present.begin(0, at);
+  }
+
+  /** Adds the step that a thread ends at a point. */
+  void addStep(ThreadSteps steps, int point, long call, long at) {
+    endOfWork.truncate(0);
+    overflowed |= present.steps.size() >= MAX_STEPS;
+    if (!overflowed) {
+      steps.addTo(present.steps, point, call, at);
+      present.end = Math.max(present.end, at);
+    }
+  }
 
   Stretch present() {
     return present;
@@ -38,6 +71,7 @@ final class StretchSample {
   void clear(long now, StretchSample before) {
     endedCalls = before.endedCalls;
     kept.clear();
+    endOfWork.truncate(0);
     present.begin(endedCalls / CALLS_PER_STRETCH, now);
     threshold = 0;
     overflowed = false;
@@ -49,12 +83,6 @@ final class StretchSample {
     present.index = 0;
   }
 
-  /** Returns whether the present stretch has room for a step. */
-  boolean admitStep() {
-    overflowed |= present.steps.size() >= MAX_STEPS;
-    return !overflowed;
-  }
-
   /** The call that has just been added has ended at this instant. */
   void callEnded(long at) {
     present.end = Math.max(present.end, at);
@@ -64,7 +92,7 @@ final class StretchSample {
     kept.add(present);
     long start = present.end;
     present =
-        (kept.size() < MAX_STRETCHES ? new Stretch() : dropLowest())
+        (kept.size() < maxStretches ? new Stretch() : dropLowest())
             .begin(endedCalls / CALLS_PER_STRETCH, start);
   }
 

@@ -2,6 +2,7 @@ package dev.dovetail.engine.internal.telemetry.trace;
 
 import dev.dovetail.profile.internal.trace.Rows;
 import dev.dovetail.profile.internal.trace.StepRow;
+import org.jspecify.annotations.Nullable;
 
 /** What one thread has done since its last point. Only that thread writes it. */
 final class ThreadSteps {
@@ -14,6 +15,10 @@ final class ThreadSteps {
   long since = NEVER;
   long window = -1;
   long lastCall = -1;
+
+  /** The query of its last point, if that had one. */
+  @Nullable StretchSample query;
+
   long waitBeganAt = NEVER;
   long waited;
   long blocked;

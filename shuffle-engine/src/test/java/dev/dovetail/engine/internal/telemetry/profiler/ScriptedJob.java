@@ -157,9 +157,9 @@ final class ScriptedJob {
       tracer.stalled(call.spill[r]);
       tracer.consumed(serial - 1, call.consuming[r], read(r, began[r]), false);
       now[r] = began[r];
-      tracer.opened(serial, read(r, began[r]));
+      tracer.opened(serial, read(r, began[r]), null);
       Flight flight = open(r, name, OperationKind.SHUFFLE);
-      tracer.finished(serial, read(r, ready[r]));
+      tracer.finished(serial, read(r, ready[r]), null);
       OperationTrace trace = flight.trace();
       profiler.consumed(call.consuming[r]);
       long end = ready[r];
@@ -191,7 +191,7 @@ final class ScriptedJob {
       now[r] = Math.max(now[r], end);
       trace.end(read(r, end), null);
       profiler.ended(flight);
-      tracer.waitEnded(serial);
+      tracer.waitEnded(serial, null);
       profiler.tick(read(r, end));
       profiler.countBlame(false);
     }
@@ -217,7 +217,7 @@ final class ScriptedJob {
   }
 
   RankReport report(int rank) {
-    return profilers.get(rank).report(epoch, 1, null);
+    return profilers.get(rank).report(epoch, 1, null, List.of());
   }
 
   RunReport report() {

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 
 /** TPC-H queries, each cut into the steps that a planner would put exchanges between. */
-enum Query {
+enum TpchQuery {
   /** The unshipped orders of highest value. The second join's key also serves the group-by. */
   Q3 {
     @Override

@@ -1,0 +1,13 @@
+package dev.dovetail.buffer.internal;
+
+/** The query on whose behalf a resource hands out memory. Any thread may call it. */
+public interface BufferOwner {
+  /** Returns the account of all its memory. */
+  Account account();
+
+  /** Returns the account that the calling thread charges, or throws if the query is closed. */
+  Account currentAccount();
+
+  /** Throws if a wait for memory has become pointless. */
+  void throwIfEnded();
+}

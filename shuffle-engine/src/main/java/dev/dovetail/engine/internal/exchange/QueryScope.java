@@ -1,0 +1,100 @@
+package dev.dovetail.engine.internal.exchange;
+
+import dev.dovetail.buffer.internal.Account;
+import dev.dovetail.engine.internal.event.QueryListener;
+import dev.dovetail.engine.internal.inbox.Inbox;
+import dev.dovetail.profile.Failure;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One query as the protocol sees it, from the first rank's opening. Any thread may call its public
+ * members.
+ */
+public final class QueryScope {
+  public final String name;
+  public final Account account;
+  public final QueryListener events;
+  final int epoch;
+  final NameOrder<Exchange> names;
+  final Set<Exchange> exchanges = new LinkedHashSet<>(4);
+
+  /** Operations that users have opened here and that have not ended. */
+  final AtomicInteger running = new AtomicInteger();
+
+  /** Each rank's number for it; 0 until that rank has opened it. */
+  final int[] numbers;
+
+  final boolean[] closed;
+
+  /** By rank: what had failed there when it closed the query. */
+  final @Nullable Failure[] closedAfter;
+
+  String traceContext = "";
+  boolean announced;
+  volatile boolean closedHere;
+  volatile @Nullable Failure failure;
+
+  /** Why the operation failed that ended last, if it did. */
+  volatile @Nullable Failure lastFailure;
+
+  private final List<Inbox> inboxes = new ArrayList<>(2);
+  private int inboxesAfterPruning;
+
+  QueryScope(String name, int epoch, int ranks, Account account, QueryListener events) {
+    this.name = name;
+    this.epoch = epoch;
+    this.account = account;
+    this.events = events;
+    this.names = new NameOrder<>(ranks);
+    this.numbers = new int[ranks];
+    this.closed = new boolean[ranks];
+    this.closedAfter = new Failure[ranks];
+  }
+
+  /** Returns how messages call it. */
+  public String title() {
+    return "query \"" + name + "\"";
+  }
+
+  /** Returns why none of its operations can succeed, if that is so. */
+  public @Nullable Failure failure() {
+    return failure;
+  }
+
+  /** Returns its failure, or else that of its last operation. */
+  public @Nullable Failure outcome() {
+    Failure own = failure;
+    return own != null ? own : lastFailure;
+  }
+
+  /** Returns whether it takes no more operations. */
+  boolean isOver() {
+    return failure != null || closedHere;
+  }
+
+  void add(Exchange exchange) {
+    exchanges.add(exchange);
+    synchronized (this) {
+      if (inboxes.size() > 2 * inboxesAfterPruning + 8) {
+        inboxes.removeIf(Inbox::isClosed);
+        inboxesAfterPruning = inboxes.size();
+      }
+      inboxes.add(exchange.inbox);
+    }
+  }
+
+  /** Returns its inboxes, oldest first, some of which may be closed. */
+  synchronized List<Inbox> inboxes() {
+    return new ArrayList<>(inboxes);
+  }
+
+  void operationEnded(@Nullable Failure cause) {
+    lastFailure = cause;
+    running.decrementAndGet();
+  }
+}
