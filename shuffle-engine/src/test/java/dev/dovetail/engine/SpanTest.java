@@ -67,7 +67,8 @@ class SpanTest {
       assertThat(join.children().get(0).statistics().get("skipped").sum()).isEqualTo(14);
       OperatorProfile.Figures rows = join.children().get(1).children().get(0).byRank().get(0);
       assertThat(List.of(rows.calls(), rows.bytes())).containsExactly(3L, 6L * 1024);
-      assertThat(rows.peakBytes()).isBetween(2048L, 3072L);
+      assertThat(rows.peakBytes()).as("what it received").isEqualTo(1024);
+      assertThat(join.children().get(1).byRank().get(0).peakBytes()).isBetween(2048L, 3072L);
       assertThat(join.byRank().get(0).waitingSeconds()).isEqualTo(rows.waitingSeconds());
       assertThat(run.report())
           .containsPattern("rows +100 +100 +101 +1")

@@ -113,7 +113,7 @@ class MemoryTest {
           }
         };
     memory.charge(Tier.USER, 12 * KIB, 0);
-    assertThatThrownBy(() -> Buffers.resourceOver(memory).allocate(2 * KIB, check))
+    assertThatThrownBy(() -> memory.allocate(2 * KIB, null, Long.MAX_VALUE, check))
         .isSameAs(cancelled);
     assertThatThrownBy(() -> memory.charge(Tier.EXTRACT, 3 * KIB, Long.MAX_VALUE, check))
         .isSameAs(cancelled);

@@ -21,7 +21,7 @@ class RankCodecTest {
   private final ScriptedJob job =
       ScriptedJob.traced(2).repeat("größe", 3, c -> c.work[1] += 500 * MS);
   private final RankReport report =
-      job.profilers.get(0).report(2, 1, LOST).withSeconds(1.5).withRows(7, 9);
+      job.profilers.get(0).report(2, 1, LOST, List.of()).withSeconds(1.5).withRows(7, 9);
 
   @Test
   void aReportComesBackTheSame() {
