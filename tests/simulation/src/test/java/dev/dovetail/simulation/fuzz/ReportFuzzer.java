@@ -2,10 +2,12 @@ package dev.dovetail.simulation.fuzz;
 
 import dev.dovetail.engine.Chunk;
 import dev.dovetail.engine.Engine;
+import dev.dovetail.engine.Query;
 import dev.dovetail.engine.Shuffler;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.format.RankCodec;
+import dev.dovetail.profile.internal.trace.QueryData;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.view.ReportData;
 import dev.dovetail.simulation.world.Cluster;
@@ -43,6 +45,12 @@ public final class ReportFuzzer {
       cluster.engine(0).context().barrier("b");
       cluster.world.settle();
       samples.add(small(cluster.engine(0).report()));
+      try (Query query = cluster.engine(0).context().query("q")) {
+        query.span("scan").span("read").addRows(3);
+        query.context().barrier("c");
+        cluster.world.settle();
+        samples.add(small(query.report()));
+      }
       cluster.engine(1).abort(new IllegalStateException("no"));
       samples.add(small(cluster.engine(1).report()));
     }
@@ -51,6 +59,7 @@ public final class ReportFuzzer {
 
   private static byte[] small(RankReport report) {
     RankData data = ReportData.of(report);
+    QueryData query = data.query();
     Snapshot none = Snapshot.empty();
     return RankCodec.encode(
         new RankData(
@@ -69,7 +78,18 @@ public final class ReportFuzzer {
             data.flights(),
             data.events(),
             data.droppedEvents(),
-            data.trace()));
+            data.trace(),
+            query == null
+                ? null
+                : new QueryData(
+                    query.number(),
+                    query.running(),
+                    0,
+                    query.operators(),
+                    query.spans(),
+                    0,
+                    query.traceContexts()),
+            List.of()));
   }
 
   private static byte[] repaired(byte[] input) {
