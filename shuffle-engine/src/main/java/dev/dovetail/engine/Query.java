@@ -135,7 +135,7 @@ public final class Query implements AutoCloseable {
         return new Caller(scope, null, CallerListener.NONE);
       }
       OperatorCall call =
-          recorder.tree.openOperation(spans.current(recorder.tree), kind.label(), name, now());
+          recorder.tree.openOperation(spans.current(recorder.tree), kind.label(), name);
       return new Caller(scope, call.account(), recorder.listenerOf(call));
     }
 

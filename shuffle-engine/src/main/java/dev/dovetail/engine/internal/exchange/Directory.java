@@ -90,7 +90,7 @@ public final class Directory implements Exchange.StateListener {
       return;
     }
     if (query != null) {
-      query.exchanges.remove(exchange);
+      query.remove(exchange);
     }
     found = null;
     for (int rank = 0; rank < exchange.peers.length; rank++) {

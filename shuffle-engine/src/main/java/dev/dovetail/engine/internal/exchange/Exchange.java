@@ -45,6 +45,7 @@ final class Exchange implements ChunkOrigin {
   final PeerState[] peers;
 
   final @Nullable QueryScope query;
+  int placeInQuery = -1;
 
   @Nullable Operation<?> local;
   long progressAt;

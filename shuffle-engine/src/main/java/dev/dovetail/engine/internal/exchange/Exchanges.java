@@ -58,6 +58,7 @@ public final class Exchanges {
     Failure refusal = lifecycle.refusal(operation.epoch.number());
     QueryScope query = operation.query;
     if (refusal == null && query != null) {
+      queries.announce(query);
       refusal = queries.refusal(query);
     }
     if (refusal != null) {

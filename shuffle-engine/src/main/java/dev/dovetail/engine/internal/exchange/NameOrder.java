@@ -1,7 +1,5 @@
 package dev.dovetail.engine.internal.exchange;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,12 +27,13 @@ final class NameOrder<T> {
   /** Those of one name that some rank has yet to join, linked from oldest to newest. */
   private static final class Unjoined<T> {
     /** What each rank joins next; null if it is in all of them. */
-    final List<@Nullable Entry<T>> nextByRank;
+    final @Nullable Entry<T>[] nextByRank;
 
     @Nullable Entry<T> newest;
 
+    @SuppressWarnings("unchecked") // The array never leaves this class.
     Unjoined(int ranks) {
-      nextByRank = new ArrayList<>(Collections.nCopies(ranks, null));
+      nextByRank = (@Nullable Entry<T>[]) new Entry<?>[ranks];
     }
   }
 
@@ -47,13 +46,17 @@ final class NameOrder<T> {
 
   /** Returns what a rank's next opening of a name joins. */
   T join(int rank, String name, Supplier<T> create) {
-    Unjoined<T> unjoined = byName.computeIfAbsent(name, any -> new Unjoined<>(ranks));
-    Entry<T> entry = unjoined.nextByRank.get(rank);
+    Unjoined<T> unjoined = byName.get(name);
+    if (unjoined == null) {
+      unjoined = new Unjoined<>(ranks);
+      byName.put(name, unjoined);
+    }
+    Entry<T> entry = unjoined.nextByRank[rank];
     if (entry == null) {
       entry = new Entry<>(create.get(), ranks);
       append(unjoined, entry);
     }
-    unjoined.nextByRank.set(rank, entry.next);
+    unjoined.nextByRank[rank] = entry.next;
     if (--entry.unjoined == 0 && entry == unjoined.newest) {
       byName.remove(name);
     }
@@ -63,7 +66,7 @@ final class NameOrder<T> {
   /** Returns, for each name, the oldest that others have opened and a rank has not. */
   List<T> awaiting(int rank) {
     return byName.values().stream()
-        .map(unjoined -> unjoined.nextByRank.get(rank))
+        .map(unjoined -> unjoined.nextByRank[rank])
         .filter(Objects::nonNull)
         .map(entry -> entry.value)
         .toList();
@@ -79,8 +82,8 @@ final class NameOrder<T> {
     }
     unjoined.newest = entry;
     for (int rank = 0; rank < ranks; rank++) {
-      if (unjoined.nextByRank.get(rank) == null) {
-        unjoined.nextByRank.set(rank, entry);
+      if (unjoined.nextByRank[rank] == null) {
+        unjoined.nextByRank[rank] = entry;
       }
     }
   }

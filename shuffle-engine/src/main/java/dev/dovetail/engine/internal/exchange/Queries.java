@@ -58,7 +58,7 @@ public final class Queries {
     this.names = new NameOrder<>(ranks.count());
   }
 
-  /** On the user's thread: opens a query here. The loop must then {@link #announce} it. */
+  /** On the user's thread: opens a query here. The loop will {@link #announce} it. */
   synchronized QueryScope join(int contextEpoch, String name, String traceContext) {
     QueryScope query;
     if (contextEpoch == epoch) {
@@ -74,9 +74,9 @@ public final class Queries {
     return query;
   }
 
-  /** Tells the peers of the queries that were opened here, in that order. */
-  void announce() {
-    for (QueryScope query; (query = nextUnannounced()) != null; ) {
+  /** Tells the peers of the queries that were opened here, in that order. Due at each tick. */
+  synchronized void announce() {
+    for (QueryScope query; (query = unannounced.poll()) != null; ) {
       query.announced = true;
       for (Link link : links.all()) {
         if (link.isInSameEpoch()) {
@@ -88,9 +88,16 @@ public final class Queries {
     }
   }
 
+  /** Due before any other frame about a query. */
+  void announce(QueryScope query) {
+    if (!query.announced) {
+      announce();
+    }
+  }
+
   /** Fails a query on every rank, unless it is over. */
   void fail(QueryScope query, Failure cause) {
-    announce();
+    announce(query);
     if (!query.isOver()) {
       Failure fitting = new Failure(cause.kind(), cause.rank(), Bodies.truncate(cause.text()));
       tell(query, FAILED, fitting);
@@ -99,7 +106,9 @@ public final class Queries {
   }
 
   void close(QueryScope query) {
-    for (Exchange exchange : query.exchanges) {
+    announce(query);
+    for (int i = 0; i < query.exchanges.size(); i++) {
+      Exchange exchange = query.exchanges.get(i);
       Operation<?> local = exchange.local;
       if (local != null && exchange.isRunning()) {
         fail(query, closedBy(ranks.self(), query, " before " + local.shortTitle() + " had ended"));
@@ -184,10 +193,6 @@ public final class Queries {
     query.events.opened(peer, number, traceContext);
   }
 
-  private synchronized @Nullable QueryScope nextUnannounced() {
-    return unannounced.poll();
-  }
-
   private QueryScope create(String name, int inEpoch) {
     Account account = new Account(memory);
     return new QueryScope(
@@ -208,8 +213,8 @@ public final class Queries {
         exchange.stop();
         directory.removeIfDone(exchange);
       }
+      query.names.clear();
     }
-    query.names.clear();
   }
 
   private void tell(QueryScope query, int flags, @Nullable Failure cause) {

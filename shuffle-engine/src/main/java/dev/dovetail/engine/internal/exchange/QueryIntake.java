@@ -1,7 +1,6 @@
 package dev.dovetail.engine.internal.exchange;
 
 import dev.dovetail.engine.internal.channel.JobRanks;
-import dev.dovetail.engine.internal.inbox.Inbox;
 import dev.dovetail.engine.internal.inbox.Inboxes;
 import dev.dovetail.engine.internal.loop.Threads;
 import dev.dovetail.profile.Failure;
@@ -27,9 +26,7 @@ public final class QueryIntake {
   }
 
   public QueryScope open(ReadyEpoch epoch, String name, String traceContext) {
-    QueryScope query = queries.join(epoch.number(), name, traceContext);
-    commands.execute(queries::announce);
-    return query;
+    return queries.join(epoch.number(), name, traceContext);
   }
 
   public void limit(QueryScope query, long bytes) {
@@ -50,10 +47,9 @@ public final class QueryIntake {
     if (query.running.get() > 0) {
       await(() -> query.running.get() == 0);
     }
-    for (Inbox inbox : query.inboxes()) {
-      if (!inbox.isClosed()) {
-        inbox.close(ranks.blame(Failure.Kind.CANCELLED, ranks.self(), "closed " + query.title()));
-      }
+    if (query.hasOpenInbox()) {
+      Failure why = ranks.blame(Failure.Kind.CANCELLED, ranks.self(), "closed " + query.title());
+      query.inboxes().forEach(inbox -> inbox.close(why));
     }
   }
 

@@ -5,9 +5,7 @@ import dev.dovetail.engine.internal.event.QueryListener;
 import dev.dovetail.engine.internal.inbox.Inbox;
 import dev.dovetail.profile.Failure;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +19,9 @@ public final class QueryScope {
   public final QueryListener events;
   final int epoch;
   final NameOrder<Exchange> names;
-  final Set<Exchange> exchanges = new LinkedHashSet<>(4);
+
+  /** Those that the directory still knows, in no order. */
+  final List<Exchange> exchanges = new ArrayList<>(1);
 
   /** Operations that users have opened here and that have not ended. */
   final AtomicInteger running = new AtomicInteger();
@@ -42,7 +42,7 @@ public final class QueryScope {
   /** Why the operation failed that ended last, if it did. */
   volatile @Nullable Failure lastFailure;
 
-  private final List<Inbox> inboxes = new ArrayList<>(2);
+  private final List<Inbox> inboxes = new ArrayList<>(1);
   private int inboxesAfterPruning;
 
   QueryScope(String name, int epoch, int ranks, Account account, QueryListener events) {
@@ -78,6 +78,7 @@ public final class QueryScope {
   }
 
   void add(Exchange exchange) {
+    exchange.placeInQuery = exchanges.size();
     exchanges.add(exchange);
     synchronized (this) {
       if (inboxes.size() > 2 * inboxesAfterPruning + 8) {
@@ -88,9 +89,29 @@ public final class QueryScope {
     }
   }
 
+  void remove(Exchange exchange) {
+    if (exchange.placeInQuery >= 0) {
+      Exchange last = exchanges.remove(exchanges.size() - 1);
+      if (last != exchange) {
+        last.placeInQuery = exchange.placeInQuery;
+        exchanges.set(last.placeInQuery, last);
+      }
+      exchange.placeInQuery = -1;
+    }
+  }
+
   /** Returns its inboxes, oldest first, some of which may be closed. */
   synchronized List<Inbox> inboxes() {
     return new ArrayList<>(inboxes);
+  }
+
+  synchronized boolean hasOpenInbox() {
+    for (int i = 0; i < inboxes.size(); i++) {
+      if (!inboxes.get(i).isClosed()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   void operationEnded(@Nullable Failure cause) {

@@ -60,6 +60,7 @@ public final class RankWorkload implements Workload {
   }
 
   public void tick() {
+    queries.announce();
     operations.tick();
   }
 

@@ -8,6 +8,7 @@ import jdk.jfr.Event;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
+import org.jspecify.annotations.Nullable;
 
 @Name("dev.dovetail.Operation")
 @Label("Operation")
@@ -38,10 +39,11 @@ final class OperationEvent extends Event {
   @Label("Failure")
   String failure = "";
 
-  static OperationEvent started() {
+  /** Returns null unless a recording wants it. */
+  static @Nullable OperationEvent started() {
     OperationEvent event = new OperationEvent();
     event.begin();
-    return event;
+    return event.isEnabled() ? event : null;
   }
 
   void commit(int ownRank, String queryName, FlightRecord operation) {

@@ -23,6 +23,7 @@ final class QueryCaller implements CallerListener {
 
   @Override
   public void operationOpening(long serial, String name, long at) {
+    call.beganAt(at);
     rank.profiler().recordCallSite(name);
     tracer.opened(serial, at, query.sample);
   }

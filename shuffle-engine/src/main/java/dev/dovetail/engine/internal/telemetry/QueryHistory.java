@@ -8,9 +8,9 @@ import dev.dovetail.stats.internal.Catalogue;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,10 @@ final class QueryHistory {
   private static final int KEPT = 8;
 
   private final Statistics statistics;
-  private final Set<QueryRecorder> open = new LinkedHashSet<>();
+
+  /** By this rank's number for them. */
+  private final Map<Integer, QueryRecorder> open = new LinkedHashMap<>();
+
   private final ArrayDeque<QueryRecorder> latest = new ArrayDeque<>();
 
   /** The slowest first. */
@@ -36,11 +39,11 @@ final class QueryHistory {
   }
 
   synchronized void opened(QueryRecorder query) {
-    open.add(query);
+    open.put(query.ownNumber, query);
   }
 
   synchronized void closed(QueryRecorder query, boolean hasFailed) {
-    open.remove(query);
+    open.remove(query.ownNumber);
     if (latest.size() == KEPT) {
       latest.removeFirst();
     }
@@ -58,12 +61,12 @@ final class QueryHistory {
   }
 
   synchronized List<StretchSample> openSamples() {
-    return open.stream().map(query -> query.sample).toList();
+    return open.values().stream().map(query -> query.sample).toList();
   }
 
   /** Returns the oldest open ones too. */
   synchronized List<QueryRecorder> kept() {
-    return Stream.of(open.stream().limit(KEPT), latest.stream(), slowest.stream())
+    return Stream.of(open.values().stream().limit(KEPT), latest.stream(), slowest.stream())
         .flatMap(some -> some)
         .distinct()
         .toList();

@@ -56,6 +56,8 @@ public final class QueryRecorder implements QueryListener {
   /** Rank 0's number for it, or 0 until that rank's opening has arrived. */
   volatile int number;
 
+  int ownNumber;
+
   private final int epoch;
   private final Recorders rank;
   private final QueryHistory history;
@@ -63,7 +65,7 @@ public final class QueryRecorder implements QueryListener {
   private long openedAt;
   private String ownContext = "";
   private volatile Map.@Nullable Entry<Integer, String> lowestPeersContext;
-  private volatile long nanos = -1;
+  private long nanos;
   private volatile @Nullable Failure failure;
 
   QueryRecorder(
@@ -90,9 +92,10 @@ public final class QueryRecorder implements QueryListener {
     }
     Map.Entry<Integer, String> lowest = lowestPeersContext;
     if (opener == rank.rank()) {
+      ownNumber = openersNumber;
       ownContext = traceContext;
       openedAt = rank.clock().getAsLong();
-      tree.begin(openedAt);
+      tree.root.beganAt(openedAt);
       sample.begin(openedAt);
       history.opened(this);
     } else if (!traceContext.isEmpty() && (lowest == null || opener < lowest.getKey())) {

@@ -3,8 +3,8 @@ package dev.dovetail.engine.internal.telemetry;
 import dev.dovetail.engine.internal.event.OperationKind;
 import dev.dovetail.profile.internal.trace.OperationAggregate;
 import dev.dovetail.profile.internal.trace.WindowData;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class QuerySums {
   private static final int MAX_NAMES = 256;
+  private static final String OTHERS = "(other operations)";
 
   /** The calls of one name. */
   static final class Named {
@@ -30,46 +31,42 @@ final class QuerySums {
     }
   }
 
-  private record Key(OperationKind kind, String name) {
-    // Spelled out because a record's own are linked at first use, which slows the first query.
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Key key && kind == key.kind && name.equals(key.name);
-    }
-
-    @Override
-    public int hashCode() {
-      return 31 * name.hashCode() + kind.code();
-    }
-  }
-
   final long[] sentBytes;
-  private final Map<Key, Named> byName = new LinkedHashMap<>(4);
+
+  /** A query has few names, so they are searched in turn. */
+  private final List<Named> names = new ArrayList<>(2);
 
   QuerySums(int ranks) {
     sentBytes = new long[ranks];
   }
 
   synchronized Named of(OperationKind kind, String name) {
-    Key key = new Key(kind, name);
-    Named named = byName.get(key);
+    Named named = find(kind, name);
+    boolean counted = names.size() < MAX_NAMES;
+    if (named == null && !counted) {
+      named = find(kind, OTHERS);
+    }
     if (named == null) {
-      boolean counted = byName.size() < MAX_NAMES;
       named =
-          byName.computeIfAbsent(
-              counted ? key : new Key(kind, "(other operations)"),
-              added ->
-                  new Named(
-                      new OperationAggregate(added.name, kind.label(), "", sentBytes.length),
-                      counted));
+          new Named(
+              new OperationAggregate(counted ? name : OTHERS, kind.label(), "", sentBytes.length),
+              counted);
+      names.add(named);
     }
     return named;
   }
 
+  private @Nullable Named find(OperationKind kind, String name) {
+    for (Named named : names) {
+      if (named.aggregate.name().equals(name) && named.aggregate.kind().equals(kind.label())) {
+        return named;
+      }
+    }
+    return null;
+  }
+
   synchronized WindowData freeze(long nanos) {
     return new WindowData(
-        0,
-        nanos,
-        byName.values().stream().map(named -> named.aggregate.copy(sentBytes.length)).toList());
+        0, nanos, names.stream().map(named -> named.aggregate.copy(sentBytes.length)).toList());
   }
 }

@@ -6,10 +6,10 @@ import java.util.Arrays;
  * A table of longs in one growing array, so that adding a row allocates nothing. Not thread-safe.
  */
 public final class Rows {
-  private static final int FIRST_ROWS = 3;
+  private static final long[] EMPTY = {};
 
   private final int width;
-  private long[] values = {};
+  private long[] values = EMPTY;
   private int size;
 
   public Rows(int width) {
@@ -54,12 +54,10 @@ public final class Rows {
     size = rows;
   }
 
-  private void reserve(int rows) {
+  /** Makes room for so many more rows. */
+  public void reserve(int rows) {
     if ((size + rows) * width > values.length) {
-      values =
-          Arrays.copyOf(
-              values,
-              Math.max((size + rows) * width, Math.max(FIRST_ROWS * width, values.length * 3 / 2)));
+      values = Arrays.copyOf(values, Math.max((size + rows) * width, values.length * 3 / 2));
     }
   }
 }

@@ -17,6 +17,9 @@ public final class Bodies {
 
   /** Cuts a text so that it travels unchanged, and all ranks hold the same. */
   public static String truncate(String text) {
+    if (text.length() <= MAX_TEXT_BYTES && isAscii(text)) {
+      return text;
+    }
     byte[] bytes = text.getBytes(UTF_8);
     return bytes.length <= MAX_TEXT_BYTES
         ? new String(bytes, UTF_8)
@@ -31,6 +34,9 @@ public final class Bodies {
 
   public static String getText(ByteBuffer body) throws WireException {
     int length = require(body, Character.BYTES).getChar();
+    if (length == 0) {
+      return "";
+    }
     require(body, length);
     byte[] bytes = new byte[length];
     body.get(bytes);
@@ -61,5 +67,14 @@ public final class Bodies {
       throw new WireException("a control frame that ends early");
     }
     return body;
+  }
+
+  private static boolean isAscii(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) > 127) {
+        return false;
+      }
+    }
+    return true;
   }
 }

@@ -41,6 +41,11 @@ public final class OperatorCall {
     this.start = start;
   }
 
+  /** For the query and its operations, just after they are opened. */
+  public void beganAt(long instant) {
+    start = instant;
+  }
+
   public Account account() {
     return operator.account;
   }

@@ -32,14 +32,9 @@ public final class OperatorTree {
     root = open(query, -1, 0);
   }
 
-  /** This rank has opened the query. */
-  public synchronized void begin(long now) {
-    root.start = now;
-  }
-
-  public synchronized OperatorCall openOperation(
-      OperatorCall parent, String kind, String name, long now) {
-    return open(operator(parent.operator, kind, name), parent.position, now);
+  /** The caller must {@linkplain OperatorCall#beganAt set its start} next. */
+  public synchronized OperatorCall openOperation(OperatorCall parent, String kind, String name) {
+    return open(operator(parent.operator, kind, name), parent.position, parent.start);
   }
 
   /** Adds to an open span. */

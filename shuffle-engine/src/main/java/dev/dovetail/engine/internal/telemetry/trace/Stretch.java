@@ -15,7 +15,7 @@ final class Stretch {
   final Rows steps = new Rows(StepRow.WIDTH);
   final Rows calls = new Rows(CallRow.WIDTH);
   final Rows inputs = new Rows(1);
-  final List<String> names = new ArrayList<>();
+  final List<String> names = new ArrayList<>(1);
 
   /** Empty until it has a pause. */
   List<Rows> pausesByKind = List.of();

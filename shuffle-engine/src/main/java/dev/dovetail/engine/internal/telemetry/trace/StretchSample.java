@@ -13,6 +13,7 @@ import java.util.List;
  */
 public final class StretchSample {
   static final int CALLS_PER_STRETCH = 32;
+  private static final int STEPS_PER_CALL = 3;
   private static final int MAX_OF_WINDOW = 64;
   private static final int MAX_OF_QUERY = 16;
 
@@ -46,7 +47,7 @@ public final class StretchSample {
 
   /** Before the tracer knows of it: its query was opened at this instant. */
   public void begin(long at) {
-    present.begin(0, at);
+    present.begin(0, at).steps.reserve(STEPS_PER_CALL);
   }
 
   /** Adds the step that a thread ends at a point. */
