@@ -96,7 +96,12 @@ public final class RunPage {
   private static void verdict(Html html, RunReport run, RunData data, @Nullable Replay replay) {
     List<Finding> findings = run.findings();
     boolean failed = run.error().isPresent();
-    boolean slow = !findings.isEmpty() || (replay != null && replay.isImbalanced());
+    boolean slow =
+        !findings.isEmpty()
+            || (replay != null && (replay.isImbalanced() || replay.idleRank().isPresent()))
+            || run.earlierOperations().stream()
+                .flatMap(operation -> operation.findings().stream())
+                .anyMatch(finding -> finding.seconds() > run.seconds());
     String style = failed ? "failed" : slow ? "slow" : replay == null ? "unknown" : "healthy";
     html.open("section", "id", "verdict", "class", "verdict " + style);
     boolean ownHeadline = findings.isEmpty() || !run.headline().equals(findings.get(0).text());
