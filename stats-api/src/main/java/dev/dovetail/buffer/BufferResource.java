@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Calls that wait are served in order and have other data spilled meanwhile. They throw {@link
  * MemoryException} when time runs out, or at once if the request could never fit. Calls that only
  * try never overtake a waiting one; when they fail, spilling starts so that a retry can succeed.
+ * The resource of a query keeps that order within the query, and its {@link #usage} is the query's
+ * own.
  */
 public interface BufferResource extends AutoCloseable {
   /** A resource for use without an engine. Its default timeout is ten minutes. */

@@ -206,4 +206,17 @@ class BrowserTest {
     assertThat(text("#verdict")).isEqualTo("The run failed: " + HOSTILE + ".");
     assertThat(Files.readString(folder.resolve("index.html"))).doesNotContain("http:", "https:");
   }
+
+  @Test
+  void aQueryHasItsTreeAndSpansOnItsOwnPageAndOnTheRuns() throws IOException, InterruptedException {
+    RunReport run = QueryRun.of(HOSTILE);
+
+    open(run);
+    assertThat(text("#queries .name")).isEqualTo(HOSTILE);
+    assertThat(text("#queries .operators")).contains("rows 1,234 1,234 1,235 1", "barrier \"end\"");
+
+    open(run.queries().get(0));
+    assertThat(text("#operators .operators")).contains(HOSTILE);
+    assertThat(all("#operators rect.span.outside")).hasSize(2);
+  }
 }

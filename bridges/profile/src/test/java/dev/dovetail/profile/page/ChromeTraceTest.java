@@ -57,4 +57,15 @@ class ChromeTraceTest {
   void aRunWithoutRanksIsAnEmptyTrace() throws IOException {
     assertThat(trace(RunReport.of(List.of())).get("traceEvents")).isEmpty();
   }
+
+  @Test
+  void aKeptQueryHasItsSpansWithTheirRows(@TempDir Path own)
+      throws IOException, InterruptedException {
+    ChromeTrace.write(QueryRun.of("q"), own.resolve("trace.json"));
+
+    assertThat(new ObjectMapper().readTree(own.resolve("trace.json").toFile()).get("traceEvents"))
+        .filteredOn(event -> event.path("cat").asText().equals("span"))
+        .extracting(event -> event.at("/args/rows").asInt())
+        .containsExactly(1234, 1235);
+  }
 }
