@@ -86,7 +86,9 @@ final class SampleRank {
         List.of(flight),
         events,
         11,
-        null, null, List.of());
+        null,
+        null,
+        List.of());
   }
 
   private static OperationAggregate aggregate(int rank, int ranks, String kind) {
