@@ -82,10 +82,11 @@ public final class Directory implements Exchange.StateListener {
   /** Forgets an exchange once this rank will hear no more of it. */
   void removeIfDone(Exchange exchange) {
     QueryScope query = exchange.query;
+    boolean ignored = query != null && query.isOver();
     boolean done =
-        query != null && query.isOver()
-            ? exchange.isEnded() || exchange.local == null
-            : exchange.isEnded() && exchange.unopenedRanks() == 0;
+        exchange.isEnded()
+            ? (ignored || exchange.unopenedRanks() == 0)
+            : (ignored && exchange.local == null);
     if (!done) {
       return;
     }

@@ -43,7 +43,7 @@ public final class Telemetry implements EngineListener {
   private final Consumer<Failure> queryLog;
   private final int rank;
   private final int ranks;
-  private final LongSupplier clock;
+
   private final LongSupplier memoryWaitNanos;
   private final Executor helper;
   private final Profiler profiler;
@@ -81,7 +81,7 @@ public final class Telemetry implements EngineListener {
     this.statistics = statistics;
     this.rank = rank;
     this.ranks = ranks;
-    this.clock = clock;
+
     this.memoryWaitNanos = memoryWaitNanos;
     this.helper = helper;
     this.profiler = profiler;

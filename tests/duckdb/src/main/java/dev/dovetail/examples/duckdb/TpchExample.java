@@ -3,7 +3,6 @@ package dev.dovetail.examples.duckdb;
 import dev.dovetail.arrow.ArrowMemory;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Query;
-import dev.dovetail.engine.internal.exchange.Exchange;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.stats.Snapshot;
 import dev.dovetail.stats.Statistics;

@@ -59,7 +59,7 @@ class OpenTelemetryTest {
     assertThat(spans).hasSize(10);
     for (int rank = 0; rank < 3; rank++) {
       Span shuffle = find("shuffle rows", rank);
-      assertThat(number(shuffle, "dovetail.bytes")).isEqualTo(3 * 1000 * (rank + 1));
+      assertThat(number(shuffle, "dovetail.bytes")).isEqualTo(3000L * (rank + 1));
       assertThat(number(find("scan", rank), "dovetail.rows")).isEqualTo(42);
       assertThat(parent(shuffle)).isEqualTo(find("scan", rank));
       assertThat(parent(parent(shuffle))).isEqualTo(find("query q17", rank));

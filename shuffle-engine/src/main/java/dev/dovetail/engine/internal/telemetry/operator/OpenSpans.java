@@ -30,13 +30,12 @@ public final class OpenSpans {
 
   /** Any thread may close a span, so ended ones are taken off here, where they are passed. */
   private static OperatorCall current(Stack stack, OperatorTree tree) {
-    OperatorCall span = stack.top = skipEnded(stack.top);
-    while (span != null) {
-      OperatorCall outer = span.outer = skipEnded(span.outer);
+    stack.top = skipEnded(stack.top);
+    for (OperatorCall span = stack.top; span != null; span = span.outer) {
+      span.outer = skipEnded(span.outer);
       if (span.tree == tree) {
         return span;
       }
-      span = outer;
     }
     return tree.root;
   }
