@@ -17,7 +17,10 @@ import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.stats.Snapshot;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +42,8 @@ public final class Query implements AutoCloseable {
   private final LongSupplier clock;
   private final Context context;
   private final AtomicBoolean closed = new AtomicBoolean();
+  private @Nullable Failure outcome;
+  private volatile boolean ended;
 
   Query(
       QueryScope scope,
@@ -91,18 +96,25 @@ public final class Query implements AutoCloseable {
   /**
    * Fails its open and future operations on every rank, naming this one, and frees its chunks.
    * Other queries go on, and no reset is needed. It does nothing once the query has failed or is
-   * closed.
+   * closed. A cause that comes from a {@link DovetailException} keeps the rank which that names.
    */
   public void abort(Throwable cause) {
-    String reason = Engine.reason(cause);
-    if (!closed.get()) {
-      intake.abort(scope, reason);
+    if (closed.get()) {
+      return;
     }
+    Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Throwable link = cause; link != null && seen.add(link); link = link.getCause()) {
+      if (link instanceof DovetailException passedOn) {
+        intake.fail(scope, passedOn.failure());
+        return;
+      }
+    }
+    intake.abort(scope, Engine.reason(cause));
   }
 
-  /** Returns why it has failed, or else why the operation failed that ended last. */
+  /** Returns why it has failed; or else why the operation failed that ended last, or the engine. */
   public Optional<Failure> failure() {
-    return Optional.ofNullable(scope.outcome());
+    return Optional.ofNullable(ended ? outcome : scope.outcome());
   }
 
   /**
@@ -114,7 +126,9 @@ public final class Query implements AutoCloseable {
   public void close() {
     if (closed.compareAndSet(false, true)) {
       intake.close(scope);
-      recorder.close(scope.outcome());
+      outcome = scope.outcome();
+      ended = true;
+      recorder.close(outcome);
     }
   }
 

@@ -177,7 +177,7 @@ public final class Shuffler implements AutoCloseable {
   /** Releases the chunks that were not taken out. A shuffle that has not ended is cancelled. */
   @Override
   public void close() {
-    operation.abandon();
+    intake.close(operation);
   }
 
   private int destination(int partition) {

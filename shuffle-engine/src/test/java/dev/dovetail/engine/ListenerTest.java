@@ -63,6 +63,26 @@ class ListenerTest {
   }
 
   @Test
+  void aQueryThatEndsWithAFailedOperationIsToldAsFailed() throws Exception {
+    List<Failure.Kind> heard = new CopyOnWriteArrayList<>();
+    try (Job job = new Job(1)) {
+      job.rank(0)
+          .listen(
+              new RankListener() {
+                @Override
+                public void failed(String query, Failure failure) {
+                  heard.add(failure.kind());
+                }
+              });
+      try (Query query = job.rank(0).context().query("q")) {
+        query.context().shuffler("rows", 1).close();
+      }
+    }
+
+    assertThat(heard).containsExactly(Failure.Kind.CANCELLED);
+  }
+
+  @Test
   void aListenerThatBlocksHoldsUpNothingAndItsMissedEventsAreCounted() throws Exception {
     Semaphore release = new Semaphore(0);
     AtomicInteger heard = new AtomicInteger();

@@ -6,6 +6,7 @@ import static dev.dovetail.engine.Steps.send;
 import static dev.dovetail.engine.Steps.shuffle;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
 import dev.dovetail.profile.Failure;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
 import org.junit.jupiter.api.Test;
 
 class QueryTest {
@@ -123,6 +125,45 @@ class QueryTest {
               }
             });
       }
+    }
+  }
+
+  @Test
+  void aRankThatPassesAFailureOnIsNotBlamedAndTheThrowersCauseReplacesItsCancel() throws Exception {
+    try (Job job = new Job(2)) {
+      List<Query> queries = job.gather(engine -> engine.context().query("q"));
+      Shuffler victim = queries.get(0).context().shuffler("rows", 2);
+      queries.get(1).context().shuffler("rows", 2).close();
+
+      queries
+          .get(0)
+          .abort(
+              new ExecutionException(
+                  catchThrowableOfType(DovetailException.class, () -> victim.finish().await())));
+      assertThat(queries.get(0).failure().orElseThrow().rank()).hasValue(1);
+
+      queries.get(1).abort(new IllegalStateException("bad row"));
+      await()
+          .until(
+              () ->
+                  queries.stream()
+                      .allMatch(query -> query.failure().orElseThrow().text().endsWith("bad row")));
+    }
+  }
+
+  @Test
+  void aFailureOfTheEngineIsThatOfItsOpenQueriesAlone() throws Exception {
+    try (Job job = new Job(1)) {
+      Query open = job.rank(0).context().query("open");
+      Query closed = job.rank(0).context().query("closed");
+      closed.close();
+
+      job.rank(0).abort(new IllegalStateException("no"));
+
+      await().until(() -> open.failure().equals(job.rank(0).failure()));
+      open.close();
+      assertThat(open.report().failure()).isPresent();
+      assertThat(closed.failure()).isEmpty();
     }
   }
 

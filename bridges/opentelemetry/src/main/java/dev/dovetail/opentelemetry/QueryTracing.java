@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * every rank. Any thread may call it.
  *
  * <p>A rank's spans go under the span that was current when it opened the query. If there was none,
- * they go under that of the lowest rank which had one; and rank 0 starts one if it has none.
+ * they go under rank 0's, which starts one if it has none.
  */
 public final class QueryTracing implements RankListener {
   /**

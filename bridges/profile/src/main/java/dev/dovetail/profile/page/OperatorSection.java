@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 final class OperatorSection {
   private static final int MOST_QUERIES = 24;
   private static final int MOST_RANKS = 8;
-  private static final int MOST_DEPTH = 6;
+  private static final int MOST_ROWS = 8;
   private static final int ROW = 16;
 
   private OperatorSection() {}
@@ -73,8 +73,8 @@ final class OperatorSection {
   private static void drawSpans(
       Html html, RunData data, List<RankData> ranks, Set<Integer> blamed) {
     TimeAxis axis = new TimeAxis(data);
-    int rows = ranks.stream().mapToInt(rank -> rowCount(depths(rank))).sum();
-    html.svg(TimeAxis.WIDTH, rows * ROW + 6 * ranks.size() + 24, "Each rank's spans over time");
+    int allRows = ranks.stream().mapToInt(rank -> rowCount(rows(rank))).sum();
+    html.svg(TimeAxis.WIDTH, allRows * ROW + 6 * ranks.size() + 24, "Each rank's spans over time");
     int top = 2;
     for (RankData rank : ranks) {
       html.element(
@@ -89,8 +89,8 @@ final class OperatorSection {
           "class",
           blamed.contains(rank.rank()) ? "blamed" : "");
       QueryData query = Objects.requireNonNull(rank.query());
-      int[] depths = depths(rank);
-      for (int i = 1; i < depths.length; i++) {
+      int[] rows = rows(rank);
+      for (int i = 1; i < rows.length; i++) {
         SpanData span = query.spans().get(i);
         long start = data.commonTime(rank, span.start());
         drawSpan(
@@ -99,9 +99,9 @@ final class OperatorSection {
             span,
             axis.x(start),
             axis.x(start + span.nanos()),
-            top + (depths[i] - 1) * ROW);
+            top + (rows[i] - 1) * ROW);
       }
-      top += rowCount(depths) * ROW + 6;
+      top += rowCount(rows) * ROW + 6;
     }
     axis.draw(html, top);
     html.close();
@@ -133,16 +133,24 @@ final class OperatorSection {
     html.close();
   }
 
-  private static int rowCount(int[] depths) {
-    return Math.max(1, Arrays.stream(depths).max().orElse(0));
+  private static int rowCount(int[] rows) {
+    return Math.max(1, Arrays.stream(rows).max().orElse(0));
   }
 
-  private static int[] depths(RankData rank) {
+  /** Puts each span into the first free row below its parent's. */
+  private static int[] rows(RankData rank) {
     List<SpanData> spans = Objects.requireNonNull(rank.query()).spans();
-    int[] depths = new int[spans.size()];
-    for (int i = 1; i < depths.length; i++) {
-      depths[i] = Math.min(MOST_DEPTH, depths[spans.get(i).parent()] + 1);
+    int[] rows = new int[spans.size()];
+    long[] busyUntil = new long[MOST_ROWS + 1];
+    for (int i = 1; i < rows.length; i++) {
+      long start = spans.get(i).start() - spans.get(0).start();
+      int row = Math.min(MOST_ROWS, rows[spans.get(i).parent()] + 1);
+      while (row < MOST_ROWS && busyUntil[row] > start) {
+        row++;
+      }
+      busyUntil[row] = start + spans.get(i).nanos();
+      rows[i] = row;
     }
-    return depths;
+    return rows;
   }
 }

@@ -25,6 +25,7 @@ public final class Commands {
   static final long FULL = -1;
 
   public static final int SLOTS = 2048;
+  private static final long DRAIN_NANOS = 5_000_000_000L;
 
   private enum Verb {
     NOTHING,
@@ -128,6 +129,14 @@ public final class Commands {
 
   void receive(MessageReceiver.Receive<?> receive) {
     publish(claim(), Verb.RECEIVE, receive);
+  }
+
+  /** Waits until the loop has run what is published by now, unless the caller is the loop. */
+  void awaitDrained() {
+    long last = ring.getCursor();
+    if (!driver.isDriving()) {
+      driver.awaitUninterruptibly(() -> ended || poller.getSequence().get() >= last, DRAIN_NANOS);
+    }
   }
 
   /** Has the loop run a task in order with the commands. */

@@ -75,6 +75,14 @@ public final class Intake {
     }
   }
 
+  /** Cancels an operation unless it has ended, and releases all its chunks. */
+  public void close(Operation<?> operation) {
+    operation.abandon();
+    if (operation.failure() != null) {
+      commands.awaitDrained(); // an insert that raced the failure is still in the ring
+    }
+  }
+
   /** Waits for room as long as the receiver makes progress; otherwise fails the operation. */
   public void insert(Operation<?> operation, int owner, int partition, byte[] metadata, Buffer data)
       throws InterruptedException {

@@ -123,7 +123,7 @@ public final class Operation<T extends @Nullable Object> extends Completion<T> {
   }
 
   /** Cancels it unless it has ended, and releases whatever it received. */
-  public void abandon() {
+  void abandon() {
     abandoned = true;
     if (!isDone()) {
       cancel("it was closed before it had ended");

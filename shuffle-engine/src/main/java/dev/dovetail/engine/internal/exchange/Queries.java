@@ -16,6 +16,7 @@ import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +47,7 @@ public final class Queries {
   private final NameOrder<QueryScope> names;
   private final ArrayDeque<QueryScope> unannounced = new ArrayDeque<>();
   private int epoch;
+  private AtomicReference<@Nullable Failure> epochFailure = new AtomicReference<>();
   private int lastNumber;
 
   public Queries(
@@ -98,7 +100,7 @@ public final class Queries {
   /** Fails a query on every rank, unless it is over. */
   void fail(QueryScope query, Failure cause) {
     announce(query);
-    if (!query.isOver()) {
+    if (query.takes(cause)) {
       Failure fitting = new Failure(cause.kind(), cause.rank(), Bodies.truncate(cause.text()));
       tell(query, FAILED, fitting);
       failHere(query, fitting);
@@ -159,7 +161,7 @@ public final class Queries {
     }
     QueryScope query = find(link.peer, header.operation);
     Failure cause = body.hasRemaining() ? Bodies.getFailure(body, ranks.count()) : null;
-    if (cause != null && (header.argument & FAILED) != 0 && !query.isOver()) {
+    if (cause != null && (header.argument & FAILED) != 0 && query.takes(cause)) {
       failHere(query, cause);
     }
     if ((header.argument & CLOSED) != 0) {
@@ -172,9 +174,15 @@ public final class Queries {
     }
   }
 
+  /** The engine has failed, reset or closed, which its open queries then give as their outcome. */
+  synchronized void endAll(Failure cause) {
+    epochFailure.compareAndSet(null, cause);
+  }
+
   /** Forgets the last epoch's queries. */
   synchronized void beginEpoch(int number) {
     epoch = number;
+    epochFailure = new AtomicReference<>();
     names.clear();
     unannounced.clear();
     byPeer.clear();
@@ -196,7 +204,12 @@ public final class Queries {
   private QueryScope create(String name, int inEpoch) {
     Account account = new Account(memory);
     return new QueryScope(
-        name, inEpoch, ranks.count(), account, listener.querySeen(name, inEpoch, account));
+        name,
+        inEpoch,
+        epochFailure,
+        ranks.count(),
+        account,
+        listener.querySeen(name, inEpoch, account));
   }
 
   private void failHere(QueryScope query, Failure cause) {

@@ -35,10 +35,15 @@ public final class QueryIntake {
   }
 
   public void abort(QueryScope query, String reason) {
-    Failure cause =
-        ranks.blame(Failure.Kind.ABORTED, ranks.self(), "gave up " + query.title() + ": " + reason);
+    fail(
+        query,
+        ranks.blame(
+            Failure.Kind.ABORTED, ranks.self(), "gave up " + query.title() + ": " + reason));
+  }
+
+  public void fail(QueryScope query, Failure cause) {
     threads.tasks.executeBeforeCommands(() -> queries.fail(query, cause));
-    await(() -> query.isOver() && query.running.get() == 0);
+    await(() -> !query.takes(cause) && query.running.get() == 0);
   }
 
   /** In the usual case nothing runs, and the peers are told with the next frames. */
@@ -46,6 +51,9 @@ public final class QueryIntake {
     commands.execute(() -> queries.close(query));
     if (query.running.get() > 0) {
       await(() -> query.running.get() == 0);
+    }
+    if (query.outcome() != null) {
+      commands.awaitDrained(); // an insert that raced the failure is still in the ring
     }
     if (query.hasOpenInbox()) {
       Failure why = ranks.blame(Failure.Kind.CANCELLED, ranks.self(), "closed " + query.title());

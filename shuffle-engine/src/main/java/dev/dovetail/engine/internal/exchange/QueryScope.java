@@ -7,6 +7,7 @@ import dev.dovetail.profile.Failure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,12 +43,22 @@ public final class QueryScope {
   /** Why the operation failed that ended last, if it did. */
   volatile @Nullable Failure lastFailure;
 
+  /** Why the engine failed, reset or closed in its epoch; shared by all queries of that. */
+  private final AtomicReference<@Nullable Failure> epochFailure;
+
   private final List<Inbox> inboxes = new ArrayList<>(1);
   private int inboxesAfterPruning;
 
-  QueryScope(String name, int epoch, int ranks, Account account, QueryListener events) {
+  QueryScope(
+      String name,
+      int epoch,
+      AtomicReference<@Nullable Failure> epochFailure,
+      int ranks,
+      Account account,
+      QueryListener events) {
     this.name = name;
     this.epoch = epoch;
+    this.epochFailure = epochFailure;
     this.account = account;
     this.events = events;
     this.names = new NameOrder<>(ranks);
@@ -66,15 +77,29 @@ public final class QueryScope {
     return failure;
   }
 
-  /** Returns its failure, or else that of its last operation. */
+  /** Returns its failure, or else that of its last operation, or else the engine's. */
   public @Nullable Failure outcome() {
     Failure own = failure;
-    return own != null ? own : lastFailure;
+    own = own != null ? own : lastFailure;
+    return own != null ? own : epochFailure.get();
   }
 
   /** Returns whether it takes no more operations. */
   boolean isOver() {
     return failure != null || closedHere;
+  }
+
+  /**
+   * Returns whether a failure becomes its own. The first stands, but a rank that closed a shuffle
+   * as an exception passed may still say what that was.
+   */
+  boolean takes(Failure cause) {
+    Failure known = failure;
+    return !closedHere
+        && (known == null
+            || (known.kind() == Failure.Kind.CANCELLED
+                && cause.kind() == Failure.Kind.ABORTED
+                && known.rank().equals(cause.rank())));
   }
 
   void add(Exchange exchange) {

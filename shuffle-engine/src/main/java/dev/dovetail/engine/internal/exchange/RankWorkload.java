@@ -112,6 +112,7 @@ public final class RankWorkload implements Workload {
 
   @Override
   public void failMemoryWaits(Failure cause) {
+    queries.endAll(cause);
     memory.failWaiters(waits.exception(cause));
   }
 

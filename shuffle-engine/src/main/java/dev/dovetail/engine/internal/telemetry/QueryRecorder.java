@@ -40,7 +40,9 @@ public final class QueryRecorder implements QueryListener {
           Catalogue.SHUFFLE_PAYLOAD_SEND,
           Catalogue.SHUFFLE_PAYLOAD_RECV,
           Catalogue.SHUFFLE_PAYLOAD_LOCAL,
+          Catalogue.SHUFFLE_PARTITION_SIZE,
           Catalogue.OPERATIONS,
+          Catalogue.OPERATION_DURATION,
           Catalogue.WAIT,
           Catalogue.INSERT_BLOCKED,
           Catalogue.MEMORY_WAIT,
@@ -67,6 +69,8 @@ public final class QueryRecorder implements QueryListener {
   private volatile Map.@Nullable Entry<Integer, String> lowestPeersContext;
   private long nanos;
   private volatile @Nullable Failure failure;
+  private volatile boolean closed;
+  private boolean failureTold;
 
   QueryRecorder(
       String name,
@@ -112,9 +116,11 @@ public final class QueryRecorder implements QueryListener {
 
   @Override
   public void failed(Failure cause) {
-    failure = cause;
-    log.accept(cause);
-    rank.listeners().failed(name, cause);
+    if (!closed) {
+      failure = cause;
+      log.accept(cause);
+      tellFailure(cause);
+    }
   }
 
   /** Returns who hears of an operation that begins in a span. */
@@ -130,7 +136,11 @@ public final class QueryRecorder implements QueryListener {
   /** This rank has closed it. */
   public void close(@Nullable Failure outcome) {
     long now = rank.clock().getAsLong();
+    closed = true;
     failure = outcome;
+    if (outcome != null) {
+      tellFailure(outcome);
+    }
     rank.profiler().tracer().endQuery(sample, now, false);
     tree.close(now, outcome != null);
     nanos = Math.max(0, now - openedAt);
@@ -191,6 +201,13 @@ public final class QueryRecorder implements QueryListener {
         trace,
         query,
         List.of());
+  }
+
+  private synchronized void tellFailure(Failure cause) {
+    if (!failureTold) {
+      failureTold = true;
+      rank.listeners().failed(name, cause);
+    }
   }
 
   private static Activity activity(QueryData query) {

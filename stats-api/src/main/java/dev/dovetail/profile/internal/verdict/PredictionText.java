@@ -126,6 +126,10 @@ public final class PredictionText {
                       ? "Split the input more evenly over the ranks."
                       : "Spread the partitions more evenly: use more of them, or change the"
                           + " ownership.");
+      case SPILL ->
+          run.isQuery()
+              ? "Raise the query's memory limit, or this rank's if it has none; or consume chunks as they arrive."
+              : Advice.on(finding, run.ranks());
       default -> Advice.on(finding, run.ranks());
     };
   }
