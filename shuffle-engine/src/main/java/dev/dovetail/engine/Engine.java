@@ -273,6 +273,7 @@ public final class Engine implements AutoCloseable {
       memory.close();
       files.close();
       profiler.close();
+      telemetry.spans.close();
       instancesGauge.close();
       log.closed();
     }

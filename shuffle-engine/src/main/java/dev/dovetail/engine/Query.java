@@ -129,15 +129,20 @@ public final class Query implements AutoCloseable {
       outcome = scope.outcome();
       ended = true;
       recorder.close(outcome);
+      if (recorder.tree.hasHadSpans()) {
+        spans.trim();
+      }
     }
   }
 
   Span open(@Nullable OperatorCall parent, String name) {
-    return new Span(this, recorder.tree, spans.open(recorder.tree, parent, name, now()));
+    return new Span(
+        this, recorder.tree, spans.open(recorder.tree, parent, name, clock.getAsLong()));
   }
 
-  long now() {
-    return clock.getAsLong();
+  void end(OperatorCall span) {
+    recorder.tree.end(span, clock.getAsLong());
+    spans.trim();
   }
 
   /** What its context and its buffer resource ask of it. */

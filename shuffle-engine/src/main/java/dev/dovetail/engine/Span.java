@@ -58,7 +58,7 @@ public final class Span implements AutoCloseable {
   /** Ends it; later calls do nothing. Spans inside it stay open. */
   @Override
   public void close() {
-    tree.end(call, query.now());
+    query.end(call);
   }
 
   private static long notNegative(long amount) {

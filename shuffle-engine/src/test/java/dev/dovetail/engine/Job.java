@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -44,15 +45,21 @@ final class Job implements AutoCloseable {
 
   /** Runs a part on all ranks at once, and returns the results in order of rank. */
   <T> List<T> gather(Part<T> part) throws Exception {
+    var ended = new ExecutorCompletionService<T>(threads);
     List<Future<T>> futures = new ArrayList<>();
-    engines.forEach(engine -> futures.add(threads.submit(() -> part.play(engine))));
+    engines.forEach(engine -> futures.add(ended.submit(() -> part.play(engine))));
+    for (int left = futures.size(); left > 0; left--) {
+      Future<T> next = ended.take(); // the first to fail is the cause, and the others wait for it
+      try {
+        next.get();
+      } catch (ExecutionException e) {
+        throw new AssertionError(
+            "rank " + futures.indexOf(next) + ": " + e.getCause(), e.getCause());
+      }
+    }
     List<T> results = new ArrayList<>();
     for (Future<T> future : futures) {
-      try {
-        results.add(future.get());
-      } catch (ExecutionException e) {
-        throw new AssertionError("rank " + results.size() + ": " + e.getCause(), e.getCause());
-      }
+      results.add(future.get());
     }
     return results;
   }

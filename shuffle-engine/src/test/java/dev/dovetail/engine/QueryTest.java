@@ -91,14 +91,17 @@ class QueryTest {
                 .hasValue(1);
             assertThat(query.snapshot().get("copy-host-to-disk").sum()).isPositive();
             await()
-                .until(
-                    () ->
-                        Job.outstanding(engine)
-                                + engine.statistics().snapshot().get("spill-disk-used").sum()
-                            == 0);
+                .untilAsserted(
+                    () -> {
+                      assertThat(Job.outstanding(engine)).as("bytes outstanding").isZero();
+                      assertThat(engine.statistics().snapshot().get("spill-disk-used").sum())
+                          .as("bytes on disk")
+                          .isZero();
+                    });
             assertThat(engine.failure()).isEmpty();
-            shuffle(engine.context(), 1, 100);
           });
+      // Only now, since a quick rank's chunks would count as outstanding on the others.
+      job.run(engine -> shuffle(engine.context(), 1, 100));
     }
   }
 

@@ -4,6 +4,7 @@ import static dev.dovetail.engine.Steps.atOnce;
 import static dev.dovetail.engine.Steps.send;
 import static dev.dovetail.engine.Steps.shuffle;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.dovetail.buffer.Buffer;
 import dev.dovetail.profile.Finding;
@@ -11,13 +12,17 @@ import dev.dovetail.profile.OperatorProfile;
 import dev.dovetail.profile.QueryProfile;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.stats.Counter;
+import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.Unit;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SpanTest {
   @Test
@@ -137,6 +142,29 @@ class SpanTest {
                   .mapToLong(node -> node.byRank().get(0).rows())
                   .sum())
           .isEqualTo(5000);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aThreadThatHasOpenedASpanDoesNotKeepAClosedEngineAlive(boolean closesSpan) throws Exception {
+    WeakReference<Statistics> statistics = runOneSpan(closesSpan);
+    await()
+        .until(
+            () -> {
+              System.gc();
+              return statistics.get() == null;
+            });
+  }
+
+  private static WeakReference<Statistics> runOneSpan(boolean closesSpan) throws Exception {
+    try (Engine engine = Engine.builder().statistics(Statistics.create()).start();
+        Query query = engine.context().query("q")) {
+      Span scan = query.span("scan");
+      if (closesSpan) {
+        scan.close();
+      }
+      return new WeakReference<>(engine.statistics());
     }
   }
 }

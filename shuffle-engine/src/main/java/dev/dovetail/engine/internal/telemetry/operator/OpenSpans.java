@@ -10,7 +10,7 @@ public final class OpenSpans {
 
   // One for each rank, since ranks that share a JVM may also share threads.
   @SuppressWarnings("ThreadLocalUsage")
-  private final ThreadLocal<Stack> stacks = ThreadLocal.withInitial(Stack::new);
+  private volatile ThreadLocal<Stack> stacks = ThreadLocal.withInitial(Stack::new);
 
   /** Returns the calling thread's innermost open span of a query, or else the query itself. */
   public OperatorCall current(OperatorTree tree) {
@@ -26,6 +26,22 @@ public final class OpenSpans {
     span.outer = stack.top;
     stack.top = span;
     return span;
+  }
+
+  /**
+   * Takes ended spans off the calling thread's stack, through which they would keep the engine
+   * alive.
+   */
+  public void trim() {
+    Stack stack = stacks.get();
+    stack.top = skipEnded(stack.top);
+  }
+
+  /**
+   * Lets other threads drop their stacks, which hold the spans that they did not close themselves.
+   */
+  public void close() {
+    stacks = ThreadLocal.withInitial(Stack::new);
   }
 
   /** Any thread may close a span, so ended ones are taken off here, where they are passed. */

@@ -132,7 +132,7 @@ public final class OperatorTree {
   }
 
   /** Needs no lock, since a thread asks only about spans that it has opened itself. */
-  boolean hasHadSpans() {
+  public boolean hasHadSpans() {
     return hasHadSpans;
   }
 
