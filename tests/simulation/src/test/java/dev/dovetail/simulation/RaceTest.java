@@ -53,6 +53,21 @@ class RaceTest {
   }
 
   @Test
+  void aRankThatResetsAfterAFailureIsNotBlamedByOneThatHasYetToHearTheCause() {
+    try (Cluster cluster = new Cluster(0, 3)) {
+      Work<Void> waiting = cluster.engine(2).context().barrier("b");
+      cluster.world.settle();
+      cluster.machines.get(2).sockets.to(1).stall(50 * MOMENT);
+      giveUp(cluster.engine(1));
+      cluster.world.runUntil(() -> cluster.engine(0).failure().isPresent());
+
+      cluster.engine(0).resetAsync(Cluster.OPTIONS);
+
+      assertThat(failureOf(cluster, waiting).rank()).hasValue(1);
+    }
+  }
+
+  @Test
   void messagesBegunWhileRanksAgreeOnAFailureEndWithTheAgreedOne() throws InterruptedException {
     try (Cluster cluster = new Cluster(0, 3)) {
       cluster.machines.get(2).freeze(5 * MOMENT);

@@ -97,6 +97,11 @@ public final class Agreement {
     return decision == null ? decide(best()) : decision;
   }
 
+  /** Tells every peer the decision, also if this rank has proposed nothing. */
+  void repeatDecision() {
+    broadcast(FrameType.DECIDED, conclude());
+  }
+
   /** Prefers the likeliest root cause, then the rank that most accuse, then the lowest proposer. */
   private Failure best() {
 

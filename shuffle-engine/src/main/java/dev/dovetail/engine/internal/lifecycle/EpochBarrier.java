@@ -143,6 +143,7 @@ public final class EpochBarrier {
     if (pending == null && !lifecycle.isAgreeingOnFatal()) {
       failures.conclude();
       if (obstacle() == null) {
+        failures.repeatDecision();
         endEpoch();
         begin(request);
         timeoutNanos = request.settings().timeoutNanos();

@@ -102,6 +102,16 @@ public final class FailureCoordinator {
     }
   }
 
+  /**
+   * Before a reset, whose marker could else reach a peer before the cause does, and be taken for
+   * it.
+   */
+  void repeatDecision() {
+    if (lifecycle.state() == Lifecycle.State.FAILED && agreement != null) {
+      agreement.repeatDecision();
+    }
+  }
+
   private void propose(Failure cause, boolean isFatal) {
     if (begin(cause, isFatal) && agreement != null) {
       agreement.propose(0, cause);

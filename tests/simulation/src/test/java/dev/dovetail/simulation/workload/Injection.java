@@ -82,7 +82,9 @@ final class Injection {
       return;
     }
     // The thread that meets a disk error throws that error, which need not be the first.
-    boolean sameWords = ofEngines || fault.kind != Failure.Kind.DISK;
+    // Operations that time out for one absent rank end in no agreed order, so any may be an
+    // engine's first.
+    boolean sameWords = ofEngines ? fault != Fault.ABSENCE : fault.kind != Failure.Kind.DISK;
     world.require(
         !sameWords || survivors.values().stream().distinct().count() <= 1,
         "after %s, %s failed for different reasons: %s",
@@ -131,7 +133,7 @@ final class Injection {
 
   private boolean canStrike(User user, Plan.Part part) {
     return switch (fault) {
-      case CANCEL -> plan.opened.get(victim) && part.isUnderWay();
+      case CANCEL -> plan.published.get(victim) && part.isUnderWay();
       case ABORT, EARLY_CLOSE -> user.machine.mayWait();
       case PAUSE, FREEZE -> user.machine.isAtRest();
       default -> true;

@@ -21,7 +21,7 @@ abstract class Plan {
   final BitSet ended = new BitSet();
 
   /** The ranks whose call to open it has returned, which may wait for room in the command ring. */
-  private final BitSet published = new BitSet();
+  final BitSet published = new BitSet();
 
   /** The kinds of failure that faults aimed at this operation explain. */
   final Set<Failure.Kind> excuses = EnumSet.noneOf(Failure.Kind.class);
@@ -94,7 +94,6 @@ abstract class Plan {
           excuses.contains(failure.kind())
               || act.excuses.contains(failure.kind())
               || isPassedOn(failure)
-              || hasOverslept(failure)
               || user.isResetting(),
           "%s failed on rank %d with %s, which %s do not explain",
           Plan.this,
@@ -111,13 +110,6 @@ abstract class Plan {
     private boolean isPassedOn(Failure failure) {
       return act.excuses.contains(Failure.Kind.CLOSED)
           && act.plans.stream().anyMatch(plan -> plan.excuses.contains(failure.kind()));
-    }
-
-    /** Ranks do not wait long for one that is paused: they agree without it, and then reset. */
-    private boolean hasOverslept(Failure failure) {
-      return failure.kind() == Failure.Kind.RESET
-          && act.faults.size() > 1
-          && act.faults.stream().anyMatch(one -> one.fault == Fault.PAUSE && one.victim == rank);
     }
 
     final void end() {

@@ -125,7 +125,7 @@ public final class Socket implements Channel {
     if (other.closed) {
       breakOff();
     } else if (!other.stalled && world.oneIn(50)) {
-      other.stall();
+      other.stall(1_000L * world.upTo(30_000));
     }
     other.signal();
     return allowed;
@@ -187,11 +187,12 @@ public final class Socket implements Channel {
     }
   }
 
-  private void stall() {
+  /** Holds back what arrives at this end for so long. */
+  public void stall(long nanos) {
     world.reach(Branch.SOCKET_STALLED);
     stalled = true;
     world.after(
-        1_000L * world.upTo(30_000),
+        nanos,
         () -> {
           stalled = false;
           signal();
