@@ -21,6 +21,7 @@
     <module>bridges/table</module>
     <module>bridges/arrow</module>
     <module>bridges/profile</module>
+    <module>bridges/monitor</module>
     <module>bridges/cli</module>
     <module>bridges/bom</module>
     <module>tests/support</module>
@@ -108,6 +109,11 @@
       </dependency>
       <dependency>
         <groupId>dev.dovetail</groupId>
+        <artifactId>dovetail-monitor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dovetail</groupId>
         <artifactId>dovetail-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -127,6 +133,11 @@
         <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.seleniumhq.selenium</groupId>
+        <artifactId>selenium-chrome-driver</artifactId>
+        <version>4.53.0</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

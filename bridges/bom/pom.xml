@@ -34,6 +34,11 @@
       </dependency>
       <dependency>
         <groupId>dev.dovetail</groupId>
+        <artifactId>dovetail-monitor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dovetail</groupId>
         <artifactId>dovetail-cli</artifactId>
         <version>${project.version}</version>
       </dependency>

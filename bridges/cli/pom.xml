@@ -32,6 +32,10 @@
     </dependency>
     <dependency>
       <groupId>dev.dovetail</groupId>
+      <artifactId>dovetail-monitor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.dovetail</groupId>
       <artifactId>dovetail-redis</artifactId>
     </dependency>
     <dependency>

@@ -11,6 +11,7 @@ module dev.dovetail.engine {
   exports dev.dovetail.rendezvous;
   exports dev.dovetail.engine.internal.config to
       dev.dovetail.cli,
+      dev.dovetail.monitor,
       dev.dovetail.redis;
 
   uses dev.dovetail.rendezvous.RendezvousProvider;

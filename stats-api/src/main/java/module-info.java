@@ -13,26 +13,35 @@ module dev.dovetail.stats {
   exports dev.dovetail.profile.internal.flight to
       dev.dovetail.profile.page;
   exports dev.dovetail.profile.internal.format to
+      dev.dovetail.monitor,
       dev.dovetail.cli,
       dev.dovetail.engine,
       dev.dovetail.json,
       dev.dovetail.profile.page;
+  exports dev.dovetail.profile.internal.live to
+      dev.dovetail.engine,
+      dev.dovetail.monitor;
   exports dev.dovetail.profile.internal.replay to
+      dev.dovetail.monitor,
       dev.dovetail.profile.page;
   exports dev.dovetail.profile.internal.text to
+      dev.dovetail.monitor,
       dev.dovetail.cli,
       dev.dovetail.engine,
       dev.dovetail.profile.page;
   exports dev.dovetail.profile.internal.trace to
+      dev.dovetail.monitor,
       dev.dovetail.cli,
       dev.dovetail.engine,
       dev.dovetail.profile.page;
   exports dev.dovetail.profile.internal.verdict to
       dev.dovetail.engine;
   exports dev.dovetail.profile.internal.view to
+      dev.dovetail.monitor,
       dev.dovetail.cli,
       dev.dovetail.profile.page;
   exports dev.dovetail.stats.internal to
+      dev.dovetail.monitor,
       dev.dovetail.arrow,
       dev.dovetail.buffer,
       dev.dovetail.engine,

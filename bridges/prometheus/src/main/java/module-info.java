@@ -1,5 +1,5 @@
 /** A Prometheus collector, endpoint and Pushgateway client. */
-@SuppressWarnings("requires-transitive-automatic")
+@SuppressWarnings({"module", "requires-transitive-automatic"})
 module dev.dovetail.prometheus {
   requires transitive dev.dovetail.engine;
   requires transitive jdk.httpserver;
@@ -10,4 +10,6 @@ module dev.dovetail.prometheus {
   requires static org.jspecify;
 
   exports dev.dovetail.prometheus;
+  exports dev.dovetail.prometheus.internal to
+      dev.dovetail.monitor;
 }

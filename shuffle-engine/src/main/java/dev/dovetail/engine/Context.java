@@ -6,6 +6,7 @@ import dev.dovetail.buffer.BufferResource;
 import dev.dovetail.engine.internal.channel.JobRanks;
 import dev.dovetail.engine.internal.channel.frame.Bodies;
 import dev.dovetail.engine.internal.collective.Collectives;
+import dev.dovetail.engine.internal.collective.Merge;
 import dev.dovetail.engine.internal.collective.Vectors;
 import dev.dovetail.engine.internal.event.OperationKind;
 import dev.dovetail.engine.internal.exchange.Extraction;
@@ -15,10 +16,12 @@ import dev.dovetail.engine.internal.exchange.OperationShape;
 import dev.dovetail.engine.internal.exchange.ReadyEpoch;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
+import dev.dovetail.profile.internal.format.RankCodec;
 import dev.dovetail.stats.Snapshot;
 import dev.dovetail.stats.Statistics;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -161,14 +164,20 @@ public final class Context {
 
   /** Returns work that succeeds once every rank has started it. */
   public Work<@Nullable Void> barrier(String name) {
-    return this.<@Nullable Void>collective(checked(name), OperationKind.BARRIER, "", NOTHING, null);
+    return this.<@Nullable Void>merge(
+        checked(name), OperationKind.BARRIER, "", NOTHING, Merge.from(0), none -> null);
   }
 
   /** Gives every rank the root's bytes. The other ranks' bytes are ignored. */
   public Work<byte[]> broadcast(String name, int root, byte[] bytes) {
     byte[] mine = ranks.check(root) == rank() ? bytes.clone() : NOTHING;
-    return collective(
-        checked(name), OperationKind.BROADCAST, "root " + root, mine, parts -> parts.get(root));
+    return merge(
+        checked(name),
+        OperationKind.BROADCAST,
+        "root " + root,
+        mine,
+        Merge.from(root),
+        value -> value);
   }
 
   /** Gives every rank every rank's bytes, in order of rank. Their lengths may differ. */
@@ -178,22 +187,24 @@ public final class Context {
 
   /** Gives every rank the element-wise reduction of all ranks' equally long vectors. */
   public Work<long[]> allReduce(String name, long[] values, Reduction reduction) {
-    return collective(
+    return merge(
         checked(name),
         OperationKind.ALL_REDUCE,
         reduction + " of " + values.length + " longs",
         Vectors.encode(values),
-        parts -> Vectors.reduceLongs(parts, reduction::apply));
+        new Merge(0, parts -> Vectors.reduceLongs(parts, reduction::apply), true),
+        Vectors::longs);
   }
 
   /** Gives every rank the element-wise reduction of all ranks' equally long vectors. */
   public Work<double[]> allReduce(String name, double[] values, Reduction reduction) {
-    return collective(
+    return merge(
         checked(name),
         OperationKind.ALL_REDUCE,
         reduction + " of " + values.length + " doubles",
         Vectors.encode(values),
-        parts -> Vectors.reduceDoubles(parts, reduction::apply));
+        new Merge(0, parts -> Vectors.reduceDoubles(parts, reduction::apply), true),
+        Vectors::doubles);
   }
 
   /**
@@ -208,12 +219,36 @@ public final class Context {
     return gather(OWN_PREFIX + "statistics", window.toBytes(), GatheredSnapshots::new);
   }
 
+  /**
+   * Gives one rank all ranks' windows merged into one, and the others nothing. It takes them as
+   * {@link #gatherStatistics} does, and merges them on the way.
+   */
+  public Work<Optional<Snapshot>> mergeStatistics(int root, boolean clear) {
+    Merge merge =
+        new Merge(
+            ranks.check(root),
+            parts -> Snapshot.merge(parts.stream().map(Snapshot::fromBytes).toList()).toBytes(),
+            false);
+    return mergeAtRoot(
+        "merged statistics", scope.snapshot(clear).toBytes(), merge, Snapshot::fromBytes);
+  }
+
   /** Gives every rank the profile and verdict of all ranks' present windows, or of its query. */
   public Work<RunReport> gatherReport() {
     return gather(
         OWN_PREFIX + "report",
-        scope.finalReport().toBytes(),
+        RankCodec.encode(scope.finalReport()),
         parts -> RunReport.of(parts.stream().map(RankReport::fromBytes).toList()));
+  }
+
+  /** As {@link #gatherReport()}, but only one rank gets and decodes the reports. */
+  public Work<Optional<RunReport>> gatherReport(int root) {
+    return gatherReports(ranks.check(root), RankCodec.encode(scope.finalReport()));
+  }
+
+  /** As {@link #gatherReport(int)}, with a report that this rank took earlier or has added to. */
+  public Work<Optional<RunReport>> gatherReport(int root, RankReport own) {
+    return gatherReports(ranks.check(root), own.toBytes());
   }
 
   /**
@@ -231,24 +266,42 @@ public final class Context {
     return intake.create(epoch, scope.caller(name, shape.kind()), name, shape);
   }
 
-  private <T> Work<T> gather(String name, byte[] bytes, Function<List<byte[]>, T> toResult) {
-    return collective(name, OperationKind.ALL_GATHER, "", bytes, toResult);
+  private Work<Optional<RunReport>> gatherReports(int root, byte[] own) {
+    return mergeAtRoot(
+        "report",
+        Merge.item(own),
+        Merge.itemsTo(root),
+        all -> RunReport.of(Merge.items(all).stream().map(RankReport::fromBytes).toList()));
   }
 
-  private <T extends @Nullable Object> Work<T> collective(
+  private <T> Work<Optional<T>> mergeAtRoot(
+      String name, byte[] mine, Merge merge, Function<byte[], T> toResult) {
+    return merge(
+        OWN_PREFIX + name,
+        OperationKind.ALL_GATHER,
+        "to rank " + merge.root(),
+        mine,
+        merge,
+        value -> merge.root() == rank() ? Optional.of(toResult.apply(value)) : Optional.empty());
+  }
+
+  private <T> Work<T> gather(String name, byte[] bytes, Function<List<byte[]>, T> toResult) {
+    OperationShape shape = new OperationShape(OperationKind.ALL_GATHER, 1, "");
+    return new PendingWork<>(
+        collectives.allGather(
+            epoch, scope.caller(name, shape.kind()), name, shape, bytes, toResult));
+  }
+
+  private <T extends @Nullable Object> Work<T> merge(
       String name,
       OperationKind kind,
       String detail,
-      byte[] contribution,
-      @Nullable Function<List<byte[]>, T> toResult) {
+      byte[] mine,
+      Merge merge,
+      Function<byte[], T> toResult) {
+    OperationShape shape = new OperationShape(kind, 1, detail);
     return new PendingWork<>(
-        collectives.start(
-            epoch,
-            scope.caller(name, kind),
-            name,
-            new OperationShape(kind, 1, detail),
-            contribution,
-            toResult));
+        collectives.merge(epoch, scope.caller(name, kind), name, shape, mine, merge, toResult));
   }
 
   private BitSet toBits(Set<Integer> members) {

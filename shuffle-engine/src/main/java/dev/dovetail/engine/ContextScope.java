@@ -2,7 +2,7 @@ package dev.dovetail.engine;
 
 import dev.dovetail.engine.internal.event.OperationKind;
 import dev.dovetail.engine.internal.exchange.Caller;
-import dev.dovetail.profile.RankReport;
+import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.stats.Snapshot;
 
 /** What the operations of a context belong to: the rank as a whole, or one query. */
@@ -13,7 +13,7 @@ interface ContextScope {
   Snapshot snapshot(boolean clear);
 
   /** Returns the report to gather. */
-  RankReport finalReport();
+  RankData finalReport();
 
   Query openQuery(Context context, String name, long memoryLimitBytes);
 }

@@ -18,11 +18,14 @@ import dev.dovetail.engine.internal.loop.Threads;
 import dev.dovetail.engine.internal.telemetry.LifecycleLog;
 import dev.dovetail.engine.internal.telemetry.ReportFiles;
 import dev.dovetail.engine.internal.telemetry.Telemetry;
+import dev.dovetail.engine.internal.telemetry.monitor.MonitorClient;
 import dev.dovetail.engine.internal.telemetry.profiler.Profiler;
 import dev.dovetail.engine.internal.worker.Wiring;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.RankListener;
 import dev.dovetail.profile.RankReport;
+import dev.dovetail.profile.internal.format.RankCodec;
+import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.rendezvous.Rendezvous;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Registration;
@@ -71,6 +74,7 @@ public final class Engine implements AutoCloseable {
   private final Work<@Nullable Void> started;
   private final AtomicBoolean closed = new AtomicBoolean();
   private volatile Epoch epoch;
+  private volatile @Nullable MonitorClient monitor;
 
   Engine(Wiring wiring, Statistics statistics, Memory memory, Budget budget, Options options) {
     int rank = wiring.rank();
@@ -241,6 +245,10 @@ public final class Engine implements AutoCloseable {
 
   /** Returns this rank's statistics, profile and flight recorder, also after failure or close. */
   public RankReport report() {
+    return RankReport.fromBytes(RankCodec.encode(reportData()));
+  }
+
+  RankData reportData() {
     statisticsReader().pollGauges();
     int resets = epoch.ready.number();
     return profiler.report(
@@ -276,6 +284,10 @@ public final class Engine implements AutoCloseable {
       telemetry.spans.close();
       instancesGauge.close();
       log.closed();
+      MonitorClient reporting = monitor;
+      if (reporting != null) {
+        reporting.close();
+      }
     }
   }
 
@@ -285,9 +297,20 @@ public final class Engine implements AutoCloseable {
 
   /** Completes the start of an engine that runs on real threads. */
   void awaitStart() throws InterruptedException {
+    if (options().monitor().isPresent()) {
+      MonitorSource.announceRun(this);
+    }
     profiler.watchProcess(communicator.host(rank()), options().ranksInJvm());
     started.await();
     log.started(memory.limit());
+  }
+
+  void reportToMonitor(JoinRequest request) {
+    options()
+        .monitor()
+        .ifPresent(
+            address ->
+                monitor = MonitorSource.connect(this, address, request, telemetry, profiler));
   }
 
   private void endWork() {
@@ -304,7 +327,7 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Returns a reader that waits a moment for users' gauges, but not in the loop. */
-  private Statistics.Reader statisticsReader() {
+  Statistics.Reader statisticsReader() {
     return statistics.withGaugeTimeout(threads.driver.isDriving() ? Duration.ZERO : GAUGE_TIMEOUT);
   }
 
@@ -355,9 +378,9 @@ public final class Engine implements AutoCloseable {
 
     /** What a program does with the gathered report is no part of the run that it describes. */
     @Override
-    public RankReport finalReport() {
+    public RankData finalReport() {
       profiler.tracer().moveEndOfWork();
-      return report();
+      return reportData();
     }
 
     @Override
@@ -494,11 +517,14 @@ public final class Engine implements AutoCloseable {
         throw new IllegalStateException("an engine needs its rank's Statistics: call statistics()");
       }
       Options.Builder merged = options.toBuilder().fromEnvironment(environment);
-      // A profiling run must reach a program that sets all else in its code.
+      // A profiling or monitored run must reach a program that sets all else in its code.
       new Variables(System.getenv())
           .text("DOVETAIL_PROFILE_DIR")
           .filter(folder -> merged.build().profileDirectory().isEmpty())
           .ifPresent(folder -> merged.profileDirectory(Path.of(folder)));
+      if (merged.build().monitor().isEmpty()) {
+        OptionVariables.applyMonitor(new Variables(System.getenv()), merged);
+      }
       Options all = merged.build();
       Identity self =
           identity != null

@@ -23,6 +23,7 @@ final class OptionVariables {
     variables.ifSet("DOVETAIL_PROFILE", text -> options.profile(Variables.flag(text)));
     variables.ifSet("DOVETAIL_PROFILE_DIR", text -> options.profileDirectory(Path.of(text)));
     variables.ifSet("DOVETAIL_DUMP_DIR", text -> options.dumpDirectory(Path.of(text)));
+    applyMonitor(variables, options);
     variables.ifSet("DOVETAIL_RANKS_IN_JVM", text -> options.ranksInJvm(Variables.integer(text)));
     variables.ifSet(
         "DOVETAIL_GC_EVERY_STEPS", text -> options.gcEverySteps(Variables.integer(text)));
@@ -31,5 +32,10 @@ final class OptionVariables {
     variables.ifSet("DOVETAIL_BIND_HOST", text -> options.bindHost(text));
     variables.ifSet("DOVETAIL_ADVERTISED_HOST", text -> options.advertisedHost(text));
     variables.ifSet("DOVETAIL_PORT", text -> options.port(Variables.integer(text)));
+  }
+
+  static void applyMonitor(Variables variables, Options.Builder options) {
+    variables.ifSet("DOVETAIL_MONITOR", text -> options.monitor(text));
+    variables.ifSet("DOVETAIL_MONITOR_TOKEN", text -> options.monitorToken(text));
   }
 }

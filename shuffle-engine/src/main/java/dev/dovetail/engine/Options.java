@@ -1,6 +1,7 @@
 package dev.dovetail.engine;
 
 import dev.dovetail.engine.internal.config.Hosts;
+import dev.dovetail.engine.internal.config.MonitorAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -104,6 +105,17 @@ public final class Options {
     return values.dumpDirectory;
   }
 
+  /**
+   * The monitor that this rank reports to from its start on, as {@code http://HOST:PORT}; if any.
+   */
+  public Optional<String> monitor() {
+    return values.monitor;
+  }
+
+  Optional<String> monitorToken() {
+    return values.monitorToken;
+  }
+
   /** How many ranks share this JVM, and so the default budget (default: 1). */
   public int ranksInJvm() {
     return values.ranksInJvm;
@@ -136,7 +148,9 @@ public final class Options {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Options that && settings().equals(that.settings());
+    return other instanceof Options that
+        && settings().equals(that.settings())
+        && monitorToken().equals(that.monitorToken());
   }
 
   @Override
@@ -162,6 +176,7 @@ public final class Options {
         Map.entry("profile", values.profile),
         Map.entry("profileDirectory", values.profileDirectory),
         Map.entry("dumpDirectory", values.dumpDirectory),
+        Map.entry("monitor", values.monitor),
         Map.entry("ranksInJvm", values.ranksInJvm),
         Map.entry("gcEverySteps", values.gcEverySteps),
         Map.entry("gcFreeHeapBelow", values.gcFreeHeapBelow),
@@ -190,6 +205,8 @@ public final class Options {
     private boolean profile = true;
     private Optional<Path> profileDirectory = Optional.empty();
     private Optional<Path> dumpDirectory = Optional.empty();
+    private Optional<String> monitor = Optional.empty();
+    private Optional<String> monitorToken = Optional.empty();
     private int ranksInJvm = 1;
     private int gcEverySteps;
     private double gcFreeHeapBelow;
@@ -211,6 +228,8 @@ public final class Options {
       profile = from.profile;
       profileDirectory = from.profileDirectory;
       dumpDirectory = from.dumpDirectory;
+      monitor = from.monitor;
+      monitorToken = from.monitorToken;
       ranksInJvm = from.ranksInJvm;
       gcEverySteps = from.gcEverySteps;
       gcFreeHeapBelow = from.gcFreeHeapBelow;
@@ -289,6 +308,21 @@ public final class Options {
     /** Sets {@link Options#dumpDirectory}. */
     public Builder dumpDirectory(Path folder) {
       dumpDirectory = Optional.of(folder);
+      return this;
+    }
+
+    /** Sets {@link Options#monitor}, with or without {@code http://}. */
+    public Builder monitor(String address) {
+      monitor = Optional.of(MonitorAddress.check(address));
+      return this;
+    }
+
+    /** Sets the secret that this rank proves to its monitor, in place of the job's token. */
+    public Builder monitorToken(String token) {
+      if (token.isBlank()) {
+        throw new IllegalArgumentException("the monitor's token is blank");
+      }
+      monitorToken = Optional.of(token.strip());
       return this;
     }
 

@@ -13,6 +13,7 @@ import dev.dovetail.engine.internal.exchange.Extraction;
 import dev.dovetail.engine.internal.exchange.Intake;
 import dev.dovetail.engine.internal.exchange.MessageReceiver;
 import dev.dovetail.engine.internal.exchange.MessageSender;
+import dev.dovetail.engine.internal.exchange.Openings;
 import dev.dovetail.engine.internal.exchange.Queries;
 import dev.dovetail.engine.internal.exchange.QueryIntake;
 import dev.dovetail.engine.internal.exchange.RankWorkload;
@@ -99,12 +100,13 @@ final class Protocol {
 
     var inboxes = new Inboxes(memory, threads.driver, clock, telemetry);
     backlog = new Backlog(ranks.count(), lifecycle);
-    var directory = new Directory(ranks.count());
+    var openings = new Openings(ranks, links);
+    var directory = new Directory(ranks.count(), openings);
     var scopes = new Queries(ranks, links, directory, memory, telemetry);
-    var failing = new ExchangeFailures(ranks, lifecycle, links, health, directory, clock);
+    var failing = new ExchangeFailures(ranks, lifecycle, links, health, directory, openings, clock);
     var exchanges =
         new Exchanges(
-            ranks, lifecycle, links, inboxes, backlog, directory, scopes, failing, clock,
+            ranks, lifecycle, links, inboxes, backlog, directory, openings, scopes, failing, clock,
             telemetry);
     commands = new Commands(threads, waits, clock, exchanges);
     receiver = new MessageReceiver(ranks, lifecycle, health, inboxes, disk, waits, telemetry);
@@ -113,10 +115,10 @@ final class Protocol {
     intake = new Intake(ranks.self(), commands, memory, backlog, lifecycle, failing, waits, clock);
     queries = new QueryIntake(ranks, scopes, commands, inboxes, threads);
     extraction = new Extraction(inboxes, lifecycle, disk, waits, clock);
-    collectives = new Collectives(ranks, intake, extraction, waits, threads.helper);
+    collectives = new Collectives(ranks, intake, extraction, waits, threads);
     var workload =
         new RankWorkload(
-            directory, scopes, failing, sender, receiver, links, inboxes, memory, waits);
+            directory, openings, scopes, failing, sender, receiver, links, inboxes, memory, waits);
 
     var failures =
         new FailureCoordinator(ranks, lifecycle, links, health, workload, clock, telemetry);

@@ -16,6 +16,7 @@ import dev.dovetail.engine.internal.telemetry.operator.OperatorCall;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
+import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.stats.Snapshot;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -168,10 +169,10 @@ public final class Query implements AutoCloseable {
     }
 
     @Override
-    public RankReport finalReport() {
+    public RankData finalReport() {
       requireOpen();
       recorder.endWork();
-      return recorder.report();
+      return recorder.toData();
     }
 
     @Override

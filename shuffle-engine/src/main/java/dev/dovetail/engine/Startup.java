@@ -68,6 +68,7 @@ final class Startup {
       Wiring wiring = new Wiring(rank, request.ranks(), network, threads, platform);
       engine = new Engine(wiring, statistics, memory, budget, options);
       engine.awaitStart();
+      engine.reportToMonitor(request);
       return engine;
     } catch (IOException | InterruptedException | RuntimeException | Error e) {
       if (engine != null) {

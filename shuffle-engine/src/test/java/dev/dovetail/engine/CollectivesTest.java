@@ -5,14 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.dovetail.profile.Finding;
+import dev.dovetail.profile.RunReport;
 import dev.dovetail.stats.Snapshot;
+import dev.dovetail.stats.Unit;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CollectivesTest {
   @Test
@@ -158,6 +164,71 @@ class CollectivesTest {
       assertThat(
               job.gather(engine -> List.of(engine.context().endStep(), engine.context().endStep())))
           .containsOnly(List.of(true, false));
+    }
+  }
+
+  @ParameterizedTest(name = "{0} ranks")
+  @ValueSource(ints = {1, 3, 11})
+  void oneRankGetsTheMergedStatisticsAndTheReports(int ranks) throws Exception {
+    int root = ranks - 1;
+    try (Job job = new Job(ranks, options -> options.memoryLimit(2 << 20))) {
+      job.run(
+          engine -> {
+            Context context = engine.context();
+            engine.statistics().add("rows", Unit.COUNT, engine.rank() + 1);
+            assertThat(context.broadcast("b", root, Job.bytes(engine.rank(), 3_000_000)).await())
+                .isEqualTo(Job.bytes(root, 3_000_000));
+
+            Optional<RunReport> run =
+                context.gatherReport(root, engine.report().withRows(2, 1)).await();
+            Optional<Snapshot> merged = context.mergeStatistics(root, true).await();
+
+            assertThat(List.of(run.isPresent(), merged.isPresent()))
+                .containsOnly(engine.rank() == root);
+            run.ifPresent(all -> assertThat(all.rowsIn()).isEqualTo(2L * ranks));
+            merged.ifPresent(
+                all -> {
+                  assertThat(all.get("rows").sum()).isEqualTo(ranks * (ranks + 1L) / 2);
+                  assertThat(all.get("broadcast-payload-send").sum()).isEqualTo(3_000_000L * root);
+                });
+            assertThat(engine.statistics().snapshot().get("rows").sum()).isZero();
+            assertThat(context.gatherReport(0).await().isPresent()).isEqualTo(engine.rank() == 0);
+          });
+    }
+  }
+
+  @Test
+  void statisticsThatCannotBeMergedOnTheWayFailEveryRankWithTheCause() throws Exception {
+    try (Job job = new Job(11, options -> options.memoryLimit(2 << 20))) {
+      job.run(
+          engine -> {
+            engine.statistics().add("size", engine.rank() == 10 ? Unit.BYTES : Unit.COUNT, 1);
+            assertThatThrownBy(engine.context().mergeStatistics(0, false)::await)
+                .isInstanceOf(DovetailException.class)
+                .hasMessageContaining("\"size\"");
+          });
+    }
+  }
+
+  @Test
+  void theVerdictNamesALateRankAndNotThoseThatRelayIt() throws Exception {
+    try (Job job = new Job(11, options -> options.memoryLimit(2 << 20))) {
+      List<Optional<RunReport>> gathered =
+          job.gather(
+              engine -> {
+                engine.context().gatherStatistics(false).await();
+                for (int step = 0; step < 8; step++) {
+                  Thread.sleep(engine.rank() == 9 ? 150 : 0);
+                  engine.context().allReduce("sum", new long[1], Reduction.SUM).await();
+                }
+                return engine.context().gatherReport(0).await();
+              });
+
+      RunReport run = gathered.get(0).orElseThrow();
+      assertThat(run.repairs().get(0).finding().rank()).isEqualTo(9);
+      assertThat(run.repairs().get(0).cause()).isEqualTo("own-code");
+      assertThat(run.lateSeconds()[9]).isGreaterThan(2 * run.lateSeconds()[1]);
+      assertThat(run.findings()).noneMatch(finding -> finding.kind() == Finding.Kind.SLOW_LINK);
     }
   }
 }

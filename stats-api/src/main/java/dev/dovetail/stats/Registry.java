@@ -34,6 +34,7 @@ final class Registry {
           SERIES_OVERFLOW,
           Metric.of(BuiltIn.EVENT_LOOP_STALLS),
           Metric.of(BuiltIn.GC_COORDINATED),
+          Metric.of(BuiltIn.LOST_PEER),
           Metric.of(BuiltIn.VERDICT_BLAME));
 
   /** A statistic with all its series. */

@@ -4,6 +4,7 @@ import dev.dovetail.cli.internal.exchange.ExchangeCommand;
 import dev.dovetail.cli.internal.input.BadInput;
 import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.cli.internal.input.Units;
+import dev.dovetail.cli.internal.monitor.MonitorCommand;
 import dev.dovetail.cli.internal.program.ProfileCommand;
 import dev.dovetail.cli.internal.program.RunCommand;
 import dev.dovetail.cli.internal.report.ReportCommand;
@@ -41,6 +42,7 @@ public final class Main {
           ExchangeCommand.class,
           RunCommand.class,
           ProfileCommand.class,
+          MonitorCommand.class,
           ReportCommand.class);
 
   @Option(

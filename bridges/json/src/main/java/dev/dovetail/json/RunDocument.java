@@ -16,6 +16,9 @@ import dev.dovetail.profile.internal.format.AtomicFile;
 import dev.dovetail.stats.internal.EnumLabels;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -40,13 +43,30 @@ public final class RunDocument {
 
   /** Returns the document as indented text. */
   public static String toJson(RunReport run) {
+    StringWriter text = new StringWriter();
+    try {
+      write(run, MAPPER.createObjectNode(), text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  /**
+   * Writes the document one rank at a time, with further fields that replace any of their names.
+   */
+  public static void write(RunReport run, ObjectNode further, Writer out) throws IOException {
     ObjectNode root = MAPPER.createObjectNode().put("format", FORMAT);
     summary(root, run);
+    run.missingRanks().forEach(root.putArray("missing_ranks")::add);
     ArrayNode queries = root.putArray("queries");
     run.queries().forEach(query -> summary(queries.addObject(), query));
-    ArrayNode ranks = root.putArray("ranks");
-    run.ranks().forEach(rank -> rank(ranks.addObject(), rank));
-    return SnapshotJson.indented(root) + "\n";
+    root.setAll(further);
+    root.putPOJO(
+        "ranks",
+        run.ranks().stream().map(rank -> rank(MAPPER.createObjectNode(), rank)).iterator());
+    SnapshotJson.indent(root, out);
+    out.write('\n');
   }
 
   /** Writes what a window and a query have in common, and a query's tree. */
@@ -55,7 +75,7 @@ public final class RunDocument {
         .ifPresent(query -> root.put("name", query.name()).put("running", query.isRunning()));
     root.put("seconds", run.seconds());
     root.putObject("rows").put("in", run.rowsIn()).put("out", run.rowsOut());
-    matrix(root.putArray("traffic_bytes"), run.trafficBytes());
+    root.putPOJO("traffic_bytes", run.trafficBytes());
     reals(root.putArray("late_seconds"), run.lateSeconds());
     root.put("clock_error_seconds", run.clockErrorSeconds());
     run.replaySeconds()
@@ -140,7 +160,7 @@ public final class RunDocument {
     reals(node.putArray("waiting_seconds"), operation.waitingSeconds());
     reals(node.putArray("late_seconds"), operation.lateSeconds());
     node.put("longest_seconds", operation.longestSeconds());
-    matrix(node.putArray("traffic_bytes"), operation.trafficBytes());
+    node.putPOJO("traffic_bytes", operation.trafficBytes());
     node.put("sparsity", operation.sparsity());
     ObjectNode sizes = node.putObject("chunk_sizes");
     operation.chunkSizes().forEach((bound, count) -> sizes.put(bound.toString(), count));
@@ -156,7 +176,7 @@ public final class RunDocument {
     findings(node.putArray("findings"), operation.findings(), List.of());
   }
 
-  private static void rank(ObjectNode node, RankReport rank) {
+  private static ObjectNode rank(ObjectNode node, RankReport rank) {
     node.put("rank", rank.rank()).put("resets", rank.resets());
     node.put("statistics_instances", rank.statisticsInstances());
     node.putObject("memory")
@@ -166,13 +186,7 @@ public final class RunDocument {
         .put("outstanding_bytes", rank.memory().outstandingBytes());
     node.set("window", SnapshotJson.toNode(rank.window()));
     node.set("lifetime", SnapshotJson.toNode(rank.lifetime()));
-    node.put("report", Base64.getEncoder().encodeToString(rank.toBytes()));
-  }
-
-  private static void matrix(ArrayNode array, long[][] rows) {
-    for (long[] row : rows) {
-      Arrays.stream(row).forEach(array.addArray()::add);
-    }
+    return node.put("report", Base64.getEncoder().encodeToString(rank.toBytes()));
   }
 
   private static void reals(ArrayNode array, double[] values) {

@@ -18,7 +18,9 @@ import dev.dovetail.stats.ReportEntry;
 import dev.dovetail.stats.Snapshot;
 import dev.dovetail.stats.Summary;
 import dev.dovetail.stats.Unit;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Locale;
@@ -47,12 +49,19 @@ public final class SnapshotJson {
     return indented(toNode(snapshot));
   }
 
-  static String indented(JsonNode node) {
+  private static String indented(JsonNode node) {
     try {
       return MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(node);
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  static void indent(JsonNode node, Writer out) throws IOException {
+    MAPPER
+        .writerWithDefaultPrettyPrinter()
+        .without(StreamWriteFeature.AUTO_CLOSE_TARGET)
+        .writeValue(out, node);
   }
 
   /**

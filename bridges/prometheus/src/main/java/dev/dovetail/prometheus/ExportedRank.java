@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,11 +18,6 @@ record ExportedRank(Statistics statistics, @Nullable Engine engine, int rank, La
   static final String RANK = "rank";
   private static final String PREFIX = "exported_";
   private static final List<String> RESERVED = List.of(RANK, "le", "overflow");
-
-  /**
-   * Identity hashes repeat from one JVM to the next. With these 21 bits an id still fits a double.
-   */
-  private static final long ID_PREFIX = ThreadLocalRandom.current().nextLong(1 << 21) << 32;
 
   ExportedRank {
     if (rank < 0) {
@@ -70,11 +64,6 @@ record ExportedRank(Statistics statistics, @Nullable Engine engine, int rank, La
   private boolean isTaken(String key) {
     return labels.asMap().containsKey(key)
         || (key.startsWith(PREFIX) && isTaken(key.substring(PREFIX.length())));
-  }
-
-  /** The value of {@link ExportedNames#STATISTICS_ID}. */
-  long statisticsId() {
-    return ID_PREFIX | Integer.toUnsignedLong(System.identityHashCode(statistics));
   }
 
   boolean isClosed() {

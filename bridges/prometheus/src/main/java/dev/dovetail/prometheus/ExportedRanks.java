@@ -1,7 +1,12 @@
 package dev.dovetail.prometheus;
 
 import dev.dovetail.engine.Engine;
+import dev.dovetail.prometheus.internal.ExportedNames;
+import dev.dovetail.prometheus.internal.MetricFamilies;
+import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Statistics;
+import dev.dovetail.stats.internal.StatisticsIds;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -9,7 +14,7 @@ import java.util.Objects;
 
 /** The ranks that one export holds. A change makes a new instance, so a scrape needs no lock. */
 final class ExportedRanks {
-  final ExportedNames names = new ExportedNames();
+  private final ExportedNames names = new ExportedNames();
   private final List<ExportedRank> all;
 
   ExportedRanks(List<ExportedRank> all) {
@@ -18,6 +23,24 @@ final class ExportedRanks {
 
   List<ExportedRank> all() {
     return all;
+  }
+
+  /** Reads the ranks' lifetime values. */
+  MetricFamilies read() {
+    MetricFamilies families = new MetricFamilies(names);
+    for (ExportedRank rank : all) {
+      families.add(
+          rank.statistics().withGaugeTimeout(Duration.ofSeconds(1)).lifetime(), rank::allLabels);
+    }
+    for (ExportedRank rank : all) {
+      if (rank.engine() != null) {
+        families.addGauge(
+            ExportedNames.STATISTICS_ID,
+            rank.allLabels(Labels.none()),
+            StatisticsIds.of(rank.statistics()));
+      }
+    }
+    return families;
   }
 
   List<Engine> engines() {

@@ -9,6 +9,7 @@ import dev.dovetail.engine.Engine;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.FlightRecord;
 import dev.dovetail.profile.RankReport;
+import dev.dovetail.prometheus.internal.Replies;
 import dev.dovetail.stats.internal.EnumLabels;
 import java.io.IOException;
 import java.util.List;

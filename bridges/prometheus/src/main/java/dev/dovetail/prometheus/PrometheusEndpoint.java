@@ -3,13 +3,14 @@ package dev.dovetail.prometheus;
 import com.sun.net.httpserver.Authenticator;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.profile.RankReport;
+import dev.dovetail.prometheus.internal.EndpointServer;
+import dev.dovetail.prometheus.internal.FinalScrape;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Statistics;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -243,16 +244,12 @@ public final class PrometheusEndpoint implements AutoCloseable {
         return new PrometheusEndpoint(this);
       } catch (IOException e) {
         throw new UncheckedIOException(
-            "cannot serve metrics on " + Targets.hostAndPort(host, port) + ": " + reason(e), e);
+            "cannot serve metrics on "
+                + Targets.hostAndPort(host, port)
+                + ": "
+                + EndpointServer.whyNotBound(e, port),
+            e);
       }
-    }
-
-    private String reason(IOException e) {
-      String message = String.valueOf(e.getMessage());
-      if (e instanceof UnknownHostException) {
-        return "the host is unknown";
-      }
-      return message.contains("in use") ? "port " + port + " is in use; choose another" : message;
     }
   }
 }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.dovetail.engine.Engine;
+import dev.dovetail.prometheus.internal.MetricFamilies;
+import dev.dovetail.prometheus.internal.RequestThreads;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Statistics;
 import io.prometheus.client.exporter.PushGateway;
@@ -86,7 +88,7 @@ public final class Pushgateway {
 
   private boolean push(ExportedRank source) {
     try {
-      send(new MetricFamilies(new ExportedRanks(List.of(source))), group(source));
+      send(new ExportedRanks(List.of(source)).read(), group(source));
       return true;
     } catch (IOException e) {
       warn(source.rank(), e.toString());

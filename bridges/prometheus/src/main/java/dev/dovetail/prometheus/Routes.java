@@ -1,6 +1,6 @@
 package dev.dovetail.prometheus;
 
-import static dev.dovetail.prometheus.ExportedNames.RANK_RUNNING;
+import static dev.dovetail.prometheus.internal.ExportedNames.RANK_RUNNING;
 import static java.net.HttpURLConnection.HTTP_BAD_METHOD;
 import static java.net.HttpURLConnection.HTTP_INTERNAL_ERROR;
 import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
@@ -11,9 +11,12 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.profile.RankReport;
+import dev.dovetail.prometheus.internal.FinalScrape;
+import dev.dovetail.prometheus.internal.MetricFamilies;
+import dev.dovetail.prometheus.internal.Replies;
+import dev.dovetail.prometheus.internal.Scrapes;
 import io.prometheus.client.Collector;
 import io.prometheus.client.CollectorRegistry;
-import io.prometheus.client.exporter.common.TextFormat;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.util.List;
@@ -65,7 +68,7 @@ final class Routes implements HttpHandler {
           public List<MetricFamilySamples> collect() {
             ExportedRanks now = sources.get();
             Map<Map<String, String>, Integer> states = running.read(now, finalScrape.hasBegun());
-            MetricFamilies families = new MetricFamilies(now);
+            MetricFamilies families = now.read();
             states.forEach((labels, runs) -> families.addGauge(RANK_RUNNING, labels, runs));
             return families.collect();
           }
@@ -93,7 +96,7 @@ final class Routes implements HttpHandler {
     ExportedRanks now = sources.get();
     List<ExportedRank> ranks = now.all();
     switch (path) {
-      case "/metrics" -> metrics(exchange);
+      case "/metrics" -> Scrapes.answer(exchange, finalScrape, registry::metricFamilySamples);
       case "/audit" -> json(ranks, JsonReplies.audit(ranks), exchange);
       case "/flight" -> json(ranks, JsonReplies.flight(ranks), exchange);
       case "/targets" -> json(ranks, JsonReplies.targets(now.engines()), exchange);
@@ -111,27 +114,6 @@ final class Routes implements HttpHandler {
       Replies.error(exchange, HTTP_UNAVAILABLE, "no rank is attached to this endpoint");
     } else {
       Replies.ok(exchange, JSON, document);
-    }
-  }
-
-  /** simpleclient's own choice ignores the client's preferences. */
-  private static String format(HttpExchange exchange) {
-    double openMetrics = Replies.preference(exchange, "Accept", "application/openmetrics-text");
-    return openMetrics > 0 && openMetrics >= Replies.preference(exchange, "Accept", "text/plain")
-        ? TextFormat.CONTENT_TYPE_OPENMETRICS_100
-        : TextFormat.CONTENT_TYPE_004;
-  }
-
-  private void metrics(HttpExchange exchange) throws IOException {
-    finalScrape.recordStart(exchange);
-    boolean isFinal = finalScrape.hasBegun();
-    String format = format(exchange);
-    Replies.ok(
-        exchange,
-        format,
-        text -> TextFormat.writeFormat(format, text, registry.metricFamilySamples()));
-    if (isFinal) {
-      finalScrape.recordFinal(exchange);
     }
   }
 

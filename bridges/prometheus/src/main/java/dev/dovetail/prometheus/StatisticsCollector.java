@@ -1,6 +1,8 @@
 package dev.dovetail.prometheus;
 
 import dev.dovetail.engine.Engine;
+import dev.dovetail.prometheus.internal.ExportedNames;
+import dev.dovetail.prometheus.internal.MetricFamilies;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.internal.Catalogue;
@@ -51,7 +53,7 @@ public final class StatisticsCollector extends Collector implements Collector.De
 
   @Override
   public List<MetricFamilySamples> collect() {
-    return new MetricFamilies(sources).collect();
+    return sources.read().collect();
   }
 
   /**

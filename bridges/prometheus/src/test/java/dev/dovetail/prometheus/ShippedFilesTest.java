@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.dovetail.prometheus.internal.ExportedNames;
 import dev.dovetail.stats.internal.Catalogue;
 import dev.dovetail.stats.internal.PrometheusNames;
 import java.io.IOException;

@@ -42,6 +42,7 @@ public final class Catalogue {
   public static final Metric EVENT_LOOP_STALLS = metric(BuiltIn.EVENT_LOOP_STALLS);
   public static final Metric ENGINE_RESETS = metric(BuiltIn.ENGINE_RESETS);
   public static final Metric PEERS_LOST = metric(BuiltIn.PEERS_LOST);
+  public static final Metric LOST_PEER = metric(BuiltIn.LOST_PEER);
   public static final Metric STRANGERS_DROPPED = metric(BuiltIn.STRANGERS_DROPPED);
   public static final Metric OPERATION_DURATION = metric(BuiltIn.OPERATION_DURATION);
   public static final Metric STATISTICS_INSTANCES = metric(BuiltIn.STATISTICS_INSTANCES);

@@ -4,6 +4,8 @@ import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.format.AtomicFile;
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.internal.trace.RunData;
+import dev.dovetail.profile.page.internal.Html;
+import dev.dovetail.profile.page.internal.RunSections;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -72,7 +74,7 @@ public final class RunIndex {
     long peak = report.ranks().stream().mapToLong(r -> r.memory().peakBytes()).max().orElse(0);
     long spilled = report.ranks().stream().mapToLong(r -> r.memory().spilledBytes()).sum();
     html.element("td", Wording.bytes((double) peak)).element("td", Wording.bytes((double) spilled));
-    html.element("td", status + RunPage.headline(report), "class", style);
+    html.element("td", status + RunSections.headline(report), "class", style);
   }
 
   private static boolean failed(Entry run) {

@@ -9,6 +9,7 @@ import dev.dovetail.engine.Shuffler;
 import dev.dovetail.engine.Work;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.RunReport;
+import dev.dovetail.profile.page.internal.TimeAxis;
 import dev.dovetail.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;

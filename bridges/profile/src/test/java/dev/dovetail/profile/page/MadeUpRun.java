@@ -13,6 +13,7 @@ import dev.dovetail.engine.internal.telemetry.profiler.Profiler;
 import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
+import dev.dovetail.profile.internal.format.RankCodec;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.Unit;
 import java.util.List;
@@ -104,6 +105,6 @@ final class MadeUpRun {
       profiler.ended(flight);
       profiler.tracer().waitEnded(call, null);
     }
-    return profiler.report(0, 1, null, List.of());
+    return RankReport.fromBytes(RankCodec.encode(profiler.report(0, 1, null, List.of())));
   }
 }

@@ -21,27 +21,37 @@ public final class Vectors {
     return bytes.array();
   }
 
-  public static long[] reduceLongs(List<byte[]> byRank, LongBinaryOperator reduction) {
-    long[] result = new long[byRank.get(0).length / Long.BYTES];
-    ByteBuffer.wrap(byRank.get(0)).asLongBuffer().get(result);
+  public static long[] longs(byte[] bytes) {
+    long[] values = new long[bytes.length / Long.BYTES];
+    ByteBuffer.wrap(bytes).asLongBuffer().get(values);
+    return values;
+  }
+
+  public static double[] doubles(byte[] bytes) {
+    double[] values = new double[bytes.length / Double.BYTES];
+    ByteBuffer.wrap(bytes).asDoubleBuffer().get(values);
+    return values;
+  }
+
+  public static byte[] reduceLongs(List<byte[]> byRank, LongBinaryOperator reduction) {
+    long[] result = longs(byRank.get(0));
     for (byte[] part : byRank.subList(1, byRank.size())) {
       ByteBuffer values = ByteBuffer.wrap(part);
       for (int i = 0; i < result.length; i++) {
         result[i] = reduction.applyAsLong(result[i], values.getLong());
       }
     }
-    return result;
+    return encode(result);
   }
 
-  public static double[] reduceDoubles(List<byte[]> byRank, DoubleBinaryOperator reduction) {
-    double[] result = new double[byRank.get(0).length / Double.BYTES];
-    ByteBuffer.wrap(byRank.get(0)).asDoubleBuffer().get(result);
+  public static byte[] reduceDoubles(List<byte[]> byRank, DoubleBinaryOperator reduction) {
+    double[] result = doubles(byRank.get(0));
     for (byte[] part : byRank.subList(1, byRank.size())) {
       ByteBuffer values = ByteBuffer.wrap(part);
       for (int i = 0; i < result.length; i++) {
         result[i] = reduction.applyAsDouble(result[i], values.getDouble());
       }
     }
-    return result;
+    return encode(result);
   }
 }

@@ -2,6 +2,7 @@ package dev.dovetail.engine.internal.event;
 
 import dev.dovetail.buffer.internal.Account;
 import dev.dovetail.profile.Failure;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hears what one rank's protocol does. Calls come from the progress loop and must not block, unless
@@ -62,6 +63,9 @@ public interface EngineListener extends CallerListener {
 
   /** Comes about every 10 ms while operations run, and every 250 ms otherwise. */
   default void tick(long now, int connectedPeers) {}
+
+  /** Comes about every 250 ms: what has waited longest for a peer, if that is a second or more. */
+  default void stalled(@Nullable Stall stall) {}
 
   /** The loop has ended for good. */
   default void stopped() {}

@@ -23,6 +23,9 @@ public interface OperationListener {
       @Nullable BitSet sources,
       @Nullable BitSet destinations) {}
 
+  /** Other ranks pass it on, so a peer counts as complete from the instant at which it began. */
+  default void relayed() {}
+
   default void peerOpened(int peer, long beganAt) {}
 
   /** The code of a rank, this one included, has said that it inserted everything. */

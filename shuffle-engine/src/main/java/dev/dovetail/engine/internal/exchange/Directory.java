@@ -18,27 +18,35 @@ public final class Directory implements Exchange.StateListener {
   /** Each query has names of its own. */
   private final NameOrder<Exchange> outsideQueries;
 
+  private final Openings openings;
   private final Set<Exchange> all = new LinkedHashSet<>();
 
   private final Map<Long, Exchange> byId = new HashMap<>();
+
+  /** Rises while operations move. */
+  long endedCount;
 
   /** The last look-up, since chunks come in runs. */
   private @Nullable Exchange found;
 
   private int foundRank;
 
-  public Directory(int ranks) {
+  public Directory(int ranks, Openings openings) {
+    this.openings = openings;
     this.outsideQueries = new NameOrder<>(ranks);
   }
 
   @Override
   public void stopped(Exchange exchange) {
     failing.add(exchange);
+    openings.sendOpenIfDue(exchange);
   }
 
   @Override
   public void ended(Exchange exchange) {
     live.remove(exchange);
+    openings.ended(exchange);
+    endedCount++;
     failing.remove(exchange);
     removeIfDone(exchange);
   }

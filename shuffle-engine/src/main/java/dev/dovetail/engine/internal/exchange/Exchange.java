@@ -2,7 +2,6 @@ package dev.dovetail.engine.internal.exchange;
 
 import dev.dovetail.buffer.internal.Block;
 import dev.dovetail.engine.internal.channel.JobRanks;
-import dev.dovetail.engine.internal.channel.frame.Bodies;
 import dev.dovetail.engine.internal.channel.frame.FrameType;
 import dev.dovetail.engine.internal.channel.frame.WireException;
 import dev.dovetail.engine.internal.channel.link.ChunkOrigin;
@@ -16,13 +15,13 @@ import dev.dovetail.engine.internal.inbox.Inbox;
 import dev.dovetail.engine.internal.lifecycle.Agreement;
 import dev.dovetail.engine.internal.loop.LoopClock;
 import dev.dovetail.profile.Failure;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One operation as the loop sees it, from the first rank's OPEN to the last one's. Every shuffle
- * and collective is this one protocol: each rank opens, sends chunks and declares its totals.
+ * One operation as the loop sees it, from the first rank's OPEN to the last one's. Each rank opens,
+ * sends chunks and declares its totals: to every peer, or in a {@link Relay} to its neighbours.
  *
  * <p>It succeeds when this rank has finished, its chunks are written, and what arrived from each
  * peer equals what that peer declared. Chunks that come before this rank opens it are kept like any
@@ -52,7 +51,10 @@ final class Exchange implements ChunkOrigin {
   @Nullable Mismatch mismatch;
   @Nullable Agreement agreement;
 
+  private final JobRanks ranks;
   private final int rank;
+  private @Nullable Relay relay;
+  private int epoch;
   private final Links links;
   private final Backlog backlog;
   private final LoopClock clock;
@@ -83,6 +85,7 @@ final class Exchange implements ChunkOrigin {
     this.name = name;
     this.shape = shape;
     this.inbox = inbox;
+    this.ranks = ranks;
     this.rank = ranks.self();
     this.links = links;
     this.backlog = backlog;
@@ -109,6 +112,11 @@ final class Exchange implements ChunkOrigin {
     return finished;
   }
 
+  /** Returns whether only peers can take it further. */
+  boolean isWaiting() {
+    return isRunning() && (finished || unwritten > 0);
+  }
+
   boolean isEnded() {
     return ended;
   }
@@ -126,11 +134,13 @@ final class Exchange implements ChunkOrigin {
   boolean needs(int peer) {
     return !peers[peer].satisfied
         || !peers[peer].hasTakenAll()
-        || (!finished && local != null && local.sendsTo(peer));
+        || (!finished && local != null && local.sendsTo(peer))
+        || (steps() != null && !relay().isDone() && relay().isNeighbour(peer));
   }
 
-  void openHere(Operation<?> operation, int id) {
+  void openHere(Operation<?> operation, int inEpoch, int id) {
     local = operation;
+    epoch = inEpoch;
     if (inbox.account != null && operation.account != null && inbox.account != operation.account) {
       inbox.account.moveUnder(operation.account);
     }
@@ -143,26 +153,31 @@ final class Exchange implements ChunkOrigin {
         operation.destinations);
     join(rank, id, operation.shape);
     for (Link link : links.all()) {
-      if (link.isInSameEpoch()) {
-        int flags =
-            (operation.sendsTo(link.peer) ? PeerState.SENDS_TO_YOU : 0)
-                | (operation.hearsFrom(link.peer) ? PeerState.HEARS_FROM_YOU : 0)
-                | (query == null ? 0 : PeerState.IN_QUERY);
-        ByteBuffer body = link.control(FrameType.OPEN, id, flags).putLong(operation.beganAt);
-        Bodies.putText(body, name);
-        operation.shape.writeTo(body);
-        if (query != null) {
-          body.putInt(query.numbers[rank]);
-        }
-      }
       checkSatisfied(link.peer);
     }
+  }
+
+  /** Returns its state in the tree, which it has only if some rank relays it. */
+  Relay relay() {
+    if (relay == null) {
+      relay = new Relay(ranks, links);
+    }
+    return relay;
+  }
+
+  /** Returns what this rank does with its bytes, if it has opened it as a relayed collective. */
+  @Nullable RelaySteps steps() {
+    return local == null ? null : local.steps;
   }
 
   void openThere(int peer, int peersId, int flags, OperationShape peersShape, long beganAt) {
     peers[peer].flags = flags;
     if (!ended) {
       events.peerOpened(peer, beganAt);
+      if ((flags & PeerState.RELAYED) != 0) {
+        events.finishCalled(peer, beganAt);
+        events.peerCompleted(peer, beganAt);
+      }
     }
     join(peer, peersId, peersShape);
     checkSatisfied(peer);
@@ -170,7 +185,7 @@ final class Exchange implements ChunkOrigin {
   }
 
   /** Takes ownership of a chunk that this rank has inserted. */
-  void insert(int epoch, int owner, int partition, byte[] metadata, Block payload) {
+  void insert(int owner, int partition, byte[] metadata, Block payload) {
     if (owner == rank) {
       events.sent(rank, payload.size());
       inbox.add(partition, owner, metadata, payload);
@@ -182,29 +197,42 @@ final class Exchange implements ChunkOrigin {
     }
   }
 
-  /** Sends a collective's bytes to every peer. */
-  void contribute(int epoch, byte[] bytes) {
-    for (Link link : links.all()) {
-      int piece = Math.min(COLLECTIVE_PIECE_BYTES, link.peerMaxChunk());
-      for (int at = 0, length; at < bytes.length; at += length) {
-        length = Math.min(piece, bytes.length - at);
-        backlog.add(link.peer, length, 0);
-        send(link.peer, OutgoingChunk.ofHeap(this, epoch, id(), bytes, at, length));
-      }
+  /** Sends a collective's bytes to a peer. */
+  void contribute(int peer, byte[] bytes) {
+    int piece = Math.min(COLLECTIVE_PIECE_BYTES, links.to(peer).peerMaxChunk());
+    for (int at = 0, length; at < bytes.length; at += length) {
+      length = Math.min(piece, bytes.length - at);
+      backlog.add(peer, length, 0);
+      send(peer, OutgoingChunk.ofHeap(this, epoch, id(), bytes, at, length));
     }
+  }
+
+  /** Sends a neighbour in the tree all that it gets. */
+  void pass(int neighbour, byte[] bytes) {
+    progressAt = clock.now();
+    contribute(neighbour, bytes);
+    declareTotals(links.to(neighbour), Objects.requireNonNull(local));
   }
 
   void finishHere(Operation<?> operation) {
     finished = true;
     progressAt = clock.now();
     events.finishCalled(rank, operation.finishedAt);
-    for (Link link : links.all()) {
-      if (operation.sendsTo(link.peer) && link.isInSameEpoch()) {
-        link.control(FrameType.FINISH, id(), 0)
-            .putLong(peers[link.peer].insertedChunks)
-            .putLong(peers[link.peer].insertedBytes)
-            .putLong(operation.finishedAt);
+    if (operation.steps == null) {
+      for (Link link : links.all()) {
+        declareTotals(link, operation);
       }
+    } else {
+      events.relayed();
+    }
+    advance();
+  }
+
+  /** Relays what is due, and ends it if nothing more is. */
+  void advance() {
+    RelaySteps steps = steps();
+    if (steps != null && isRunning()) {
+      relay().advance(this, steps);
     }
     succeedIfComplete();
   }
@@ -290,6 +318,15 @@ final class Exchange implements ChunkOrigin {
     }
   }
 
+  private void declareTotals(Link link, Operation<?> operation) {
+    if (operation.sendsTo(link.peer) && link.isInSameEpoch()) {
+      link.control(FrameType.FINISH, id(), 0)
+          .putLong(peers[link.peer].insertedChunks)
+          .putLong(peers[link.peer].insertedBytes)
+          .putLong(operation.finishedAt);
+    }
+  }
+
   private void join(int joiner, int joinersId, OperationShape joinersShape) {
     peers[joiner].id = joinersId;
     unopened--;
@@ -306,6 +343,7 @@ final class Exchange implements ChunkOrigin {
   }
 
   private void send(int peer, OutgoingChunk chunk) {
+    progressAt = unwritten == 0 ? clock.now() : progressAt;
     peers[peer].insertedChunks++;
     peers[peer].insertedBytes += chunk.payloadBytes;
     unwritten++;
@@ -327,9 +365,11 @@ final class Exchange implements ChunkOrigin {
     if (!state.hasDeliveredAll()) {
       throw new WireException("chunks that do not add up to the totals it declared");
     }
-    events.peerCompleted(peer, clock.now());
+    if (steps() == null) {
+      events.peerCompleted(peer, clock.now());
+    }
     checkSatisfied(peer);
-    succeedIfComplete();
+    advance();
   }
 
   private void checkSatisfied(int peer) {
@@ -341,7 +381,7 @@ final class Exchange implements ChunkOrigin {
     if (state.hasOpened() && !Mismatch.routesAgree(operation, peer, state)) {
       stopForMismatch().setRoutes(operation, rank, peer, state);
     } else if (!state.satisfied
-        && (operation.hearsFrom(peer)
+        && (operation.hearsFrom(peer) && (operation.steps == null || relay().isNeighbour(peer))
             ? state.hasDeliveredAll()
             : state.hasOpened() || !operation.sendsTo(peer))) {
       state.satisfied = true;
@@ -351,7 +391,12 @@ final class Exchange implements ChunkOrigin {
 
   private void succeedIfComplete() {
     Operation<?> operation = local;
-    if (finished && unsatisfied == 0 && unwritten == 0 && isRunning() && operation != null) {
+    if (finished
+        && unsatisfied == 0
+        && unwritten == 0
+        && isRunning()
+        && operation != null
+        && (operation.steps == null || relay().isDone())) {
       end(null);
       operation.complete(inbox);
     }

@@ -7,6 +7,7 @@ import dev.dovetail.engine.internal.channel.frame.FrameType;
 import dev.dovetail.engine.internal.channel.frame.WireException;
 import dev.dovetail.engine.internal.channel.link.Link;
 import dev.dovetail.engine.internal.channel.link.Links;
+import dev.dovetail.engine.internal.event.Stall;
 import dev.dovetail.engine.internal.lifecycle.Agreement;
 import dev.dovetail.engine.internal.lifecycle.Lifecycle;
 import dev.dovetail.engine.internal.lifecycle.PeerHealth;
@@ -14,6 +15,8 @@ import dev.dovetail.engine.internal.loop.LoopClock;
 import dev.dovetail.profile.Failure;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Finds out that an operation cannot succeed, agrees with the other ranks on why, and ends it. */
 public final class ExchangeFailures implements Operation.Supervisor {
@@ -27,6 +30,7 @@ public final class ExchangeFailures implements Operation.Supervisor {
   private final Links links;
   private final PeerHealth health;
   private final Directory directory;
+  private final Openings openings;
   private final LoopClock clock;
   private final StallDiagnosis diagnosis;
   private long scannedAt;
@@ -37,14 +41,16 @@ public final class ExchangeFailures implements Operation.Supervisor {
       Links links,
       PeerHealth health,
       Directory directory,
+      Openings openings,
       LoopClock clock) {
+    this.openings = openings;
     this.ranks = ranks;
     this.lifecycle = lifecycle;
     this.links = links;
     this.health = health;
     this.directory = directory;
     this.clock = clock;
-    this.diagnosis = new StallDiagnosis(ranks, health, directory);
+    this.diagnosis = new StallDiagnosis(ranks, health, directory, this::areArrivalsKnown);
     this.scannedAt = clock.now();
   }
 
@@ -55,9 +61,16 @@ public final class ExchangeFailures implements Operation.Supervisor {
 
   @Override
   public void cancel(Operation<?> operation, String reason) {
-    Failure cause =
+    fail(
+        operation,
         ranks.blame(
-            Failure.Kind.CANCELLED, ranks.self(), "cancelled " + operation.title() + ": " + reason);
+            Failure.Kind.CANCELLED,
+            ranks.self(),
+            "cancelled " + operation.title() + ": " + reason));
+  }
+
+  @Override
+  public void fail(Operation<?> operation, Failure cause) {
     Exchange exchange = operation.exchange;
     if (exchange != null) {
       propose(exchange, cause);
@@ -150,17 +163,21 @@ public final class ExchangeFailures implements Operation.Supervisor {
    */
   void tick() {
     long now = clock.now();
+    openings.tick(now);
     if (now - scannedAt < SCAN_NANOS_PER_PEER * directory.live.size() * ranks.count()) {
       return;
     }
     scannedAt = now;
     for (Exchange exchange : List.copyOf(directory.live)) {
-      exchange.events.stillOpen(now);
+      if (areArrivalsKnown(exchange)) {
+        exchange.events.stillOpen(now);
+      }
       Operation<?> local = exchange.local;
       if (local != null
           && exchange.isFinished()
           && exchange.isRunning()
           && now - exchange.progressAt > timeoutNanos()
+          && areArrivalsKnown(exchange)
           && !health.isAnyQuiet()) {
         propose(exchange, diagnosis.stalled(exchange, local, timeoutNanos()));
       }
@@ -170,11 +187,32 @@ public final class ExchangeFailures implements Operation.Supervisor {
   /** Returns the rank that holds up an operation which has been still for so long, or -1. */
   int awaitedRank(long stillNanos) {
     for (Exchange exchange : directory.live) {
-      if (exchange.isFinished() && clock.now() - exchange.progressAt >= stillNanos) {
+      if (exchange.isFinished()
+          && clock.now() - exchange.progressAt >= stillNanos
+          && areArrivalsKnown(exchange)) {
         return diagnosis.awaited(exchange);
       }
     }
     return -1;
+  }
+
+  /** Describes the operation that a peer has held up longest, if that is at least so long. */
+  @Nullable Stall stall(long leastNanos) {
+    Exchange longest = null;
+    for (Exchange exchange : directory.live) {
+      if (exchange.isWaiting()
+          && clock.now() - exchange.progressAt >= leastNanos
+          && areArrivalsKnown(exchange)
+          && (longest == null || exchange.progressAt - longest.progressAt < 0)) {
+        longest = exchange;
+      }
+    }
+    return longest == null
+        ? null
+        : new Stall(
+            Objects.requireNonNull(longest.local).title(),
+            diagnosis.awaited(longest),
+            clock.now() - longest.progressAt);
   }
 
   void stopAll() {
@@ -193,6 +231,14 @@ public final class ExchangeFailures implements Operation.Supervisor {
       }
     }
     directory.clear();
+  }
+
+  /** The tree holds arrivals back, so who has started is known only once their OPENs are due. */
+  private boolean areArrivalsKnown(Exchange exchange) {
+    Operation<?> local = exchange.local;
+    return local == null
+        || local.steps == null
+        || clock.now() - local.beganAt >= 2 * openings.delayNanos();
   }
 
   private void fail(Exchange exchange, Operation<?> local, Failure cause) {

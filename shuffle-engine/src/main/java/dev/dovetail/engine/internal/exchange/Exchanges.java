@@ -25,6 +25,7 @@ public final class Exchanges {
   private final Inboxes inboxes;
   private final Backlog backlog;
   private final Directory directory;
+  private final Openings openings;
   private final Queries queries;
   private final ExchangeFailures failures;
   private final LoopClock clock;
@@ -38,6 +39,7 @@ public final class Exchanges {
       Inboxes inboxes,
       Backlog backlog,
       Directory directory,
+      Openings openings,
       Queries queries,
       ExchangeFailures failures,
       LoopClock clock,
@@ -48,6 +50,7 @@ public final class Exchanges {
     this.inboxes = inboxes;
     this.backlog = backlog;
     this.directory = directory;
+    this.openings = openings;
     this.queries = queries;
     this.failures = failures;
     this.clock = clock;
@@ -73,14 +76,17 @@ public final class Exchanges {
     Exchange exchange =
         join(ranks.self(), lastId, query, operation.name, operation.shape, operation.account);
     directory.live.add(exchange);
-    exchange.openHere(operation, lastId);
+    exchange.openHere(operation, lifecycle.epoch(), lastId);
+    openings.announce(exchange, operation);
     operation.exchange = exchange;
     failures.onOpened(exchange, operation);
     if (query != null) {
       queries.failIfDeserted(query, exchange);
     }
-    if (operation.contribution != null && exchange.isRunning()) {
-      exchange.contribute(lifecycle.epoch(), operation.contribution);
+    if (operation.isCollective() && exchange.isRunning()) {
+      for (Link link : links.all()) {
+        exchange.contribute(link.peer, operation.contributionTo(link.peer));
+      }
       exchange.finishHere(operation);
     }
   }
@@ -88,7 +94,7 @@ public final class Exchanges {
   void insert(Operation<?> operation, int owner, int partition, byte[] metadata, Block payload) {
     Exchange exchange = operation.exchange;
     if (exchange != null && exchange.isRunning()) {
-      exchange.insert(lifecycle.epoch(), owner, partition, metadata, payload);
+      exchange.insert(owner, partition, metadata, payload);
     } else {
       if (owner != ranks.self()) {
         backlog.remove(owner, payload.size(), metadata.length);
@@ -113,6 +119,25 @@ public final class Exchanges {
     }
   }
 
+  /** Handles RELAY. */
+  public void onRelay(Link link, ByteBuffer body) throws WireException {
+    String name = Bodies.getText(body);
+    OperationShape shape = OperationShape.readFrom(body);
+    while (body.hasRemaining()) {
+      Arrival arrival = Arrival.readFrom(body);
+      if (arrival.rank() < 0
+          || arrival.rank() >= ranks.count()
+          || RankTree.toward(ranks.self(), arrival.rank()) != link.peer) {
+        throw new WireException(
+            "an arrival of rank " + arrival.rank() + ", which it does not relay");
+      }
+      var relayed = new Openings.Relayed(arrival, name, shape);
+      if (openings.admit(relayed)) {
+        onArrival(relayed);
+      }
+    }
+  }
+
   public boolean wants(int peer, FrameHeader header) throws WireException {
     Exchange exchange = findRunning(peer, header.operation);
     if (exchange != null
@@ -134,23 +159,62 @@ public final class Exchanges {
   }
 
   private void onOpen(Link link, FrameHeader header, ByteBuffer body) throws WireException {
-    long beganAt =
-        link.clockOffset.toLocal(Bodies.require(body, Long.BYTES).getLong(), clock.now());
+    long beganAt = Bodies.require(body, Long.BYTES).getLong();
     String name = Bodies.getText(body);
     OperationShape shape = OperationShape.readFrom(body);
-    if (header.operation <= 0 || directory.find(link.peer, header.operation) != null) {
-      throw new WireException("operation " + header.operation + " opened twice, or out of range");
-    }
+    int flags = header.argument;
     QueryScope query =
-        (header.argument & PeerState.IN_QUERY) == 0
+        (flags & PeerState.IN_QUERY) == 0
             ? null
             : queries.find(link.peer, Bodies.require(body, Integer.BYTES).getInt());
-    if (query != null && query.isOver()) {
-      return; // the peer has been told, or will be
+    // Of a query that is over here, the peer has been told, or will be.
+    if (query != null
+        ? !query.isOver()
+        : (flags & PeerState.RELAYED) == 0
+            || openings.isNew(link.peer, Bodies.require(body, Integer.BYTES).getInt())) {
+      openThere(link.peer, header.operation, flags, query, name, shape, beganAt);
     }
-    Exchange exchange = join(link.peer, header.operation, query, name, shape, null);
+    for (Openings.Relayed relayed : openings.countOpen(link.peer)) {
+      onArrival(relayed);
+    }
+  }
+
+  private void onArrival(Openings.Relayed relayed) throws WireException {
+    Arrival arrival = relayed.arrival();
+    if (openings.isNew(arrival.rank(), arrival.sequence())) {
+      int flags = PeerState.SENDS_TO_YOU | PeerState.HEARS_FROM_YOU | PeerState.RELAYED;
+      openThere(
+          arrival.rank(),
+          arrival.id(),
+          flags,
+          null,
+          relayed.name(),
+          relayed.shape(),
+          arrival.beganAt());
+    }
+    Exchange exchange = findRunning(arrival.rank(), arrival.id());
+    if (exchange != null) {
+      exchange.relay().add(arrival);
+      exchange.advance();
+    }
+  }
+
+  private void openThere(
+      int peer,
+      int id,
+      int flags,
+      @Nullable QueryScope query,
+      String name,
+      OperationShape shape,
+      long beganAt)
+      throws WireException {
+    if (id <= 0 || directory.find(peer, id) != null) {
+      throw new WireException("operation " + id + " opened twice, or out of range");
+    }
+    Exchange exchange = join(peer, id, query, name, shape, null);
     boolean endedBefore = exchange.isEnded();
-    exchange.openThere(link.peer, header.operation, header.argument, shape, beganAt);
+    exchange.openThere(
+        peer, id, flags, shape, links.to(peer).clockOffset.toLocal(beganAt, clock.now()));
     if (endedBefore) {
       directory.removeIfDone(exchange);
     } else if (!lifecycle.acceptsWork()) {

@@ -3,6 +3,7 @@ package dev.dovetail.engine.internal.exchange;
 import dev.dovetail.buffer.internal.Block;
 import dev.dovetail.engine.internal.channel.JobRanks;
 import dev.dovetail.engine.internal.event.EngineListener;
+import dev.dovetail.engine.internal.event.Stall;
 import dev.dovetail.engine.internal.inbox.Inbox;
 import dev.dovetail.engine.internal.inbox.Inboxes;
 import dev.dovetail.engine.internal.inbox.ReceivedChunk;
@@ -36,6 +37,7 @@ public final class MessageReceiver {
   private final Set<Long> blocked = new LinkedHashSet<>();
 
   private Inbox inbox;
+  private long changes;
 
   public MessageReceiver(
       JobRanks ranks,
@@ -101,11 +103,26 @@ public final class MessageReceiver {
     receives.values().forEach(waiting -> waiting.forEach(receive -> receive.fail(cause)));
   }
 
+  /** Returns a count that rises with each message and receive. */
+  long changes() {
+    return changes;
+  }
+
+  /** Describes the oldest receive that waits, if one does. */
+  @Nullable Stall stall(long stillNanos) {
+    return receives.values().stream()
+        .flatMap(ArrayDeque::stream)
+        .findFirst()
+        .map(receive -> new Stall(receive.title(), receive.peer, stillNanos))
+        .orElse(null);
+  }
+
   void beginEpoch() {
     inbox = inboxes.open(true, null);
   }
 
   private void match(long key) {
+    changes++;
     ArrayDeque<Receive<?>> waiting = receives.get(key);
     while (waiting != null && !waiting.isEmpty()) {
       ReceivedChunk message = waiting.getFirst().poll(key);

@@ -24,6 +24,8 @@ public final class Operation<T extends @Nullable Object> extends Completion<T> {
 
     void cancel(Operation<?> operation, String reason);
 
+    void fail(Operation<?> operation, Failure cause);
+
     /** An insert has found no room at its receiver for the engine's timeout. */
     void onInsertTimeout(Operation<?> operation, int owner);
   }
@@ -32,6 +34,7 @@ public final class Operation<T extends @Nullable Object> extends Completion<T> {
   public static final String OWN_PREFIX = "dovetail.";
 
   private static final long ABANDON_NANOS = 5_000_000_000L;
+  private static final byte[] NOTHING = {};
 
   final long serial;
   final String name;
@@ -47,8 +50,13 @@ public final class Operation<T extends @Nullable Object> extends Completion<T> {
 
   @Nullable BitSet destinations;
 
-  /** What a collective sends to every peer. */
-  byte @Nullable [] contribution;
+  /** What a collective sends directly, and to whom: one rank, or all if that is negative. */
+  private byte[] contribution = NOTHING;
+
+  private int receiver = -1;
+
+  /** Null unless it is relayed. */
+  @Nullable RelaySteps steps;
 
   private @Nullable Consumer<Inbox> onReceived;
 
@@ -99,6 +107,10 @@ public final class Operation<T extends @Nullable Object> extends Completion<T> {
     return name.startsWith(OWN_PREFIX);
   }
 
+  public boolean isOwn() {
+    return isOwn(name);
+  }
+
   /** Before it is opened: makes it wait only for some peers. */
   public void restrict(BitSet from, BitSet to) {
     sources = from;
@@ -108,13 +120,34 @@ public final class Operation<T extends @Nullable Object> extends Completion<T> {
   /**
    * Before it is opened: makes it a collective, whose array nobody may change any more.
    *
+   * @param to the one rank that gets the bytes, or -1 for all
    * @param toResult gets, in the loop, what came by sender; must close that and end the operation
    */
-  public void contribute(byte[] bytes, Consumer<Inbox> toResult) {
+  public void contribute(byte[] bytes, int to, Consumer<Inbox> toResult) {
     contribution = bytes;
+    receiver = to;
     onReceived = toResult;
     finishing = true;
     finishedAt = beganAt;
+  }
+
+  /** As {@link #contribute}, for a collective that travels along the tree. */
+  public void relay(RelaySteps relaySteps, Consumer<Inbox> toResult) {
+    contribute(NOTHING, -1, toResult);
+    steps = relaySteps;
+  }
+
+  /** From any thread: fails one that is open here on every rank. */
+  public void failEverywhere(Failure cause) {
+    threads.tasks.execute(() -> supervisor.fail(this, cause));
+  }
+
+  boolean isCollective() {
+    return onReceived != null;
+  }
+
+  byte[] contributionTo(int peer) {
+    return receiver < 0 || receiver == peer ? contribution : NOTHING;
   }
 
   /** Returns the payload that came from a peer, once all has. */

@@ -10,6 +10,9 @@ final class PeerState {
   /** The body ends with the sender's number for a query. */
   static final int IN_QUERY = 4;
 
+  /** The tree carries it too, and the body ends with its {@link Arrival#sequence}. */
+  static final int RELAYED = 8;
+
   /** The peer's number for the operation; 0 until it has opened it. */
   int id;
 

@@ -2,14 +2,17 @@ package dev.dovetail.engine.internal.exchange;
 
 import dev.dovetail.buffer.internal.Memory;
 import dev.dovetail.engine.internal.channel.link.Links;
+import dev.dovetail.engine.internal.event.Stall;
 import dev.dovetail.engine.internal.inbox.Inboxes;
 import dev.dovetail.engine.internal.lifecycle.Workload;
 import dev.dovetail.engine.internal.loop.Waits;
 import dev.dovetail.profile.Failure;
+import org.jspecify.annotations.Nullable;
 
 /** All of a rank's operations and messages, as the lifecycle and the duty cycle act on them. */
 public final class RankWorkload implements Workload {
   private final Directory directory;
+  private final Openings openings;
   private final Queries queries;
   private final ExchangeFailures operations;
   private final MessageSender sender;
@@ -18,9 +21,12 @@ public final class RankWorkload implements Workload {
   private final Inboxes inboxes;
   private final Memory memory;
   private final Waits waits;
+  private long lastActivity = -1;
+  private long quietSince;
 
   public RankWorkload(
       Directory directory,
+      Openings openings,
       Queries queries,
       ExchangeFailures operations,
       MessageSender sender,
@@ -30,6 +36,7 @@ public final class RankWorkload implements Workload {
       Memory memory,
       Waits waits) {
     this.directory = directory;
+    this.openings = openings;
     this.queries = queries;
     this.operations = operations;
     this.sender = sender;
@@ -57,6 +64,20 @@ public final class RankWorkload implements Workload {
   /** Returns the work done. */
   public int advance() {
     return operations.advance() + receiver.advance();
+  }
+
+  /**
+   * Describes what has waited longest for a peer. A receive counts only while nothing else moves.
+   */
+  public @Nullable Stall stall(long now, long leastNanos) {
+    long activity = directory.endedCount + receiver.changes();
+    if (activity != lastActivity || !directory.live.isEmpty()) {
+      lastActivity = activity;
+      quietSince = now;
+    }
+    return now - quietSince < leastNanos
+        ? operations.stall(leastNanos)
+        : receiver.stall(now - quietSince);
   }
 
   public void tick() {
@@ -124,6 +145,7 @@ public final class RankWorkload implements Workload {
   @Override
   public void beginEpoch(int number) {
     queries.beginEpoch(number);
+    openings.clear();
     receiver.beginEpoch();
   }
 

@@ -10,6 +10,8 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Says whom an operation is waiting for, and tells the culprit from ranks that wait in turn. */
@@ -17,6 +19,7 @@ final class StallDiagnosis {
   private enum Missing {
     NOT_STARTED("not started it"),
     NOT_FINISHED("not finished inserting"),
+    NOT_PASSED_ON("not passed it on"),
     IN_TRANSIT("chunks that have yet to arrive"),
     NOT_TAKING("not taken this rank's chunks");
 
@@ -30,8 +33,11 @@ final class StallDiagnosis {
   private final JobRanks job;
   private final PeerHealth health;
   private final Directory directory;
+  private final Predicate<Exchange> arrivalsKnown;
 
-  StallDiagnosis(JobRanks job, PeerHealth health, Directory directory) {
+  StallDiagnosis(
+      JobRanks job, PeerHealth health, Directory directory, Predicate<Exchange> arrivalsKnown) {
+    this.arrivalsKnown = arrivalsKnown;
     this.job = job;
     this.health = health;
     this.directory = directory;
@@ -39,6 +45,9 @@ final class StallDiagnosis {
 
   /** Names every rank that is still missing. */
   String missing(Exchange exchange) {
+    if (exchange.unopenedRanks() > 0 && !arrivalsKnown.test(exchange)) {
+      return "it is too early to tell which ranks have not started it";
+    }
     List<String> parts = new ArrayList<>();
     List<Integer> silent = new ArrayList<>();
     missingRanks(exchange)
@@ -47,6 +56,10 @@ final class StallDiagnosis {
               parts.add(job.names(ranks) + (ranks.size() == 1 ? " has " : " have ") + part.words);
               ranks.stream().filter(health::isQuiet).forEach(silent::add);
             });
+    if (exchange.steps() != null) { // any rank may be the one that does not pass it on
+      silent.clear();
+      IntStream.range(0, job.count()).filter(health::isQuiet).forEach(silent::add);
+    }
     if (!silent.isEmpty()) {
       parts.add("no heartbeat comes from " + job.names(silent));
     }
@@ -139,8 +152,18 @@ final class StallDiagnosis {
 
   private Map<Missing, List<Integer>> missingRanks(Exchange exchange) {
     Map<Missing, List<Integer>> missingRanks = new EnumMap<>(Missing.class);
+    RelaySteps steps = exchange.steps();
+    List<Integer> relays =
+        steps == null || exchange.unopenedRanks() > 0
+            ? List.of()
+            : exchange.relay().awaited(exchange, steps);
     for (int peer = 0; peer < exchange.peers.length; peer++) {
-      Missing part = peer == job.self() ? null : missingFrom(exchange.peers[peer]);
+      Missing part =
+          peer == job.self()
+              ? null
+              : relays.contains(peer)
+                  ? Missing.NOT_PASSED_ON
+                  : missingFrom(exchange, exchange.peers[peer]);
       if (part != null) {
         missingRanks.computeIfAbsent(part, any -> new ArrayList<>()).add(peer);
       }
@@ -148,8 +171,10 @@ final class StallDiagnosis {
     return missingRanks;
   }
 
-  private static @Nullable Missing missingFrom(PeerState state) {
-    if (state.satisfied) {
+  private static @Nullable Missing missingFrom(Exchange exchange, PeerState state) {
+    if (state.satisfied
+        || !exchange.isFinished()
+        || (exchange.steps() != null && state.hasOpened())) {
       return state.hasTakenAll() ? null : Missing.NOT_TAKING;
     }
     if (!state.hasOpened()) {

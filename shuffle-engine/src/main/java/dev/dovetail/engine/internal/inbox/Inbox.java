@@ -148,6 +148,11 @@ public final class Inbox {
     return pinned;
   }
 
+  /** Lets chunks that come later spill again. */
+  public synchronized void unpin() {
+    pinned = false;
+  }
+
   public synchronized void sizes(Sizes visitor) {
     queues.forEach(queue -> visitor.of(queue.key, queue.totalBytes));
   }

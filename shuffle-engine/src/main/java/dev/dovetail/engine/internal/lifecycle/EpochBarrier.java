@@ -6,6 +6,7 @@ import dev.dovetail.engine.internal.channel.link.Links;
 import dev.dovetail.engine.internal.config.Durations;
 import dev.dovetail.engine.internal.event.BlockCause;
 import dev.dovetail.engine.internal.event.EngineListener;
+import dev.dovetail.engine.internal.event.Stall;
 import dev.dovetail.engine.internal.loop.Completion;
 import dev.dovetail.engine.internal.loop.LoopClock;
 import dev.dovetail.engine.internal.loop.Waits;
@@ -132,6 +133,13 @@ public final class EpochBarrier {
   /** Wakes the waiters, and touches nothing else. */
   public void failWaiters(Failure cause) {
     waiters.forEach(waiter -> waiter.fail(cause));
+  }
+
+  /** Describes a start or reset that has waited at least so long for a rank. */
+  public @Nullable Stall stall(long leastNanos) {
+    long nanos = clock.now() - waitingSince;
+    List<Integer> missing = waiters.isEmpty() || nanos < leastNanos ? List.of() : missingRanks();
+    return missing.isEmpty() ? null : new Stall(waiters.get(0).title(), missing.get(0), nanos);
   }
 
   public void extendDeadline(long pauseNanos) {

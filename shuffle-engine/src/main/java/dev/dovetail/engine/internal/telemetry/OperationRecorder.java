@@ -89,6 +89,11 @@ final class OperationRecorder implements OperationListener {
   }
 
   @Override
+  public void relayed() {
+    trace.relayed = true;
+  }
+
+  @Override
   public void peerOpened(int peer, long beganAt) {
     trace.set(peer, BEGAN_AT, beganAt);
   }

@@ -13,6 +13,7 @@ import dev.dovetail.engine.internal.telemetry.trace.StretchSample;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.internal.format.RankCodec;
+import dev.dovetail.profile.internal.live.RankUpdate;
 import dev.dovetail.profile.internal.trace.Activity;
 import dev.dovetail.profile.internal.trace.CallTrace;
 import dev.dovetail.profile.internal.trace.QueryData;
@@ -163,12 +164,23 @@ public final class QueryRecorder implements QueryListener {
     return RankReport.fromBytes(RankCodec.encode(toData()));
   }
 
+  RankUpdate.QueryState state() {
+    boolean running = !closed;
+    return new RankUpdate.QueryState(
+        epoch,
+        number,
+        name,
+        running,
+        failure != null,
+        running || nanos == 0 ? rank.clock().getAsLong() - openedAt : nanos);
+  }
+
   /** Returns how long it was open, once it is closed. */
   long nanos() {
     return nanos;
   }
 
-  RankData toData() {
+  public RankData toData() {
     CallTrace trace = rank.profiler().tracer().copy(sample);
     long now = rank.clock().getAsLong();
     Map<Integer, String> contexts = new TreeMap<>();

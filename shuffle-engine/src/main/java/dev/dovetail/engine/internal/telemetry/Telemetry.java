@@ -6,12 +6,14 @@ import dev.dovetail.engine.internal.event.EngineListener;
 import dev.dovetail.engine.internal.event.OperationKind;
 import dev.dovetail.engine.internal.event.OperationListener;
 import dev.dovetail.engine.internal.event.QueryListener;
+import dev.dovetail.engine.internal.event.Stall;
 import dev.dovetail.engine.internal.event.WaitCause;
 import dev.dovetail.engine.internal.telemetry.operator.OpenSpans;
 import dev.dovetail.engine.internal.telemetry.profiler.Profiler;
 import dev.dovetail.engine.internal.telemetry.trace.CallTracer;
 import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.Failure;
+import dev.dovetail.profile.internal.live.RankUpdate;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.stats.Counter;
 import dev.dovetail.stats.Labels;
@@ -59,6 +61,7 @@ public final class Telemetry implements EngineListener {
   private long recordedMemoryWaitNanos;
   private @Nullable Failure unreportedFailure;
   private Snapshot closedWindow = Snapshot.empty();
+  private volatile @Nullable Stall stall;
 
   /**
    * Registers the engine's statistics.
@@ -137,6 +140,16 @@ public final class Telemetry implements EngineListener {
   /** Returns the reports of the running, latest and slowest queries. Any thread may call it. */
   public List<RankData> keptQueries() {
     return queries.kept().stream().map(QueryRecorder::toData).toList();
+  }
+
+  /** Returns those queries in brief. Any thread may call it. */
+  public List<RankUpdate.QueryState> queryStates() {
+    return queries.kept().stream().map(QueryRecorder::state).toList();
+  }
+
+  /** Returns what has waited longest for a peer, if anything does. Any thread may call it. */
+  public @Nullable Stall stall() {
+    return stall;
   }
 
   /** Returns the window that the last reset closed. */
@@ -252,10 +265,12 @@ public final class Telemetry implements EngineListener {
   @Override
   public void firstFailure(Failure failure) {
     unreportedFailure = failure;
+    countLostPeer(failure);
   }
 
   @Override
   public void laterFailure(Failure failure) {
+    countLostPeer(failure);
     reportFailure();
     helper.execute(() -> log.failed(failure));
     listeners.failed("", failure);
@@ -296,11 +311,26 @@ public final class Telemetry implements EngineListener {
   }
 
   @Override
+  public void stalled(@Nullable Stall longest) {
+    stall = longest;
+  }
+
+  @Override
   public void stopped() {
+    stall = null;
     traffic.flush();
     recordMemoryWait();
     loop.close();
     reportFailure();
+  }
+
+  private void countLostPeer(Failure failure) {
+    if (failure.kind() == Failure.Kind.PEER_LOST && failure.rank().orElse(rank) != rank) {
+      statistics
+          .counter(
+              Catalogue.LOST_PEER, Labels.of("peer", Integer.toString(failure.rank().getAsInt())))
+          .increment();
+    }
   }
 
   private void recordMemoryWait() {

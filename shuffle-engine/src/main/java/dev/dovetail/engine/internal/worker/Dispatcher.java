@@ -69,6 +69,11 @@ public final class Dispatcher implements FrameHandler {
       case PONG -> heartbeats.onPong(link, body);
       case NOTE -> announcements.onNote(peer, body);
       case EPOCH -> onEpoch(link);
+      case RELAY -> {
+        if (link.isInSameEpoch()) {
+          exchanges.onRelay(link, body);
+        }
+      }
       case QUERY, QUERY_END -> {
         if (link.isInSameEpoch()) {
           queries.onFrame(link, header, body);

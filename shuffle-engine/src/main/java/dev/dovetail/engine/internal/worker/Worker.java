@@ -31,6 +31,7 @@ public final class Worker implements Duty {
   private static final long BUSY_TICK_NANOS = 10_000_000;
   private static final long IDLE_TICK_NANOS = 250_000_000;
   private static final long FUNCTION_POLL_NANOS = 1_000_000;
+  private static final long LEAST_STALL_NANOS = 1_000_000_000;
   private static final long ABORT_NANOS = 3_000_000_000L;
   private static final long CLOSE_NANOS = 10_000_000_000L;
 
@@ -50,6 +51,7 @@ public final class Worker implements Duty {
   private final LoopClock clock;
   private final EngineListener listener;
   private long tickedAt;
+  private long stallsSoughtAt;
   private volatile boolean memoryFreed;
   private volatile boolean stopped;
 
@@ -85,6 +87,7 @@ public final class Worker implements Duty {
     this.clock = clock;
     this.listener = listener;
     this.tickedAt = clock.now();
+    this.stallsSoughtAt = tickedAt;
   }
 
   /** Starts the loop. The work ends when every peer has started its own. */
@@ -205,6 +208,13 @@ public final class Worker implements Duty {
     if (links.isAnyStarved()) {
       memory.spillIfNeeded();
       links.retryStarved();
+    }
+    if (tickedAt - stallsSoughtAt >= IDLE_TICK_NANOS) {
+      stallsSoughtAt = tickedAt;
+      listener.stalled(
+          barrier.isAwaited()
+              ? barrier.stall(LEAST_STALL_NANOS)
+              : workload.stall(tickedAt, LEAST_STALL_NANOS));
     }
     listener.tick(clock.now(), links.openCount());
   }

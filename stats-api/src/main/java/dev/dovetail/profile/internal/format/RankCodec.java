@@ -80,10 +80,7 @@ public final class RankCodec {
     out.number(memory.peakBytes()).number(memory.spilledBytes()).number(memory.outstandingBytes());
     out.bytes(data.window().toBytes()).bytes(data.lifetime().toBytes());
     FailureData failure = data.failure();
-    out.flag(failure != null);
-    if (failure != null) {
-      out.text(FAILURE_KINDS.get(failure.kind())).number(failure.rank()).text(failure.text());
-    }
+    out.optional(failure, present -> writeFailure(out, present));
     out.real(data.seconds()).number(data.rowsIn()).number(data.rowsOut());
     ProfileCodec.write(out, data.profile(), version);
     out.list(data.flights(), flight -> writeFlight(out, flight));
@@ -154,7 +151,11 @@ public final class RankCodec {
     return (int) crc.getValue();
   }
 
-  private static FailureData readFailure(VarintReader in) {
+  public static void writeFailure(VarintWriter out, FailureData failure) {
+    out.text(FAILURE_KINDS.get(failure.kind())).number(failure.rank()).text(failure.text());
+  }
+
+  public static FailureData readFailure(VarintReader in) {
     String name = in.text();
     if (!FAILURE_KINDS.contains(name)) {
       throw VarintReader.corrupt("it has an unknown kind of failure");

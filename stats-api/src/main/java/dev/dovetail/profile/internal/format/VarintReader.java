@@ -10,15 +10,15 @@ import java.util.function.Supplier;
  * Reads what {@link VarintWriter} wrote. Every length is checked against the bytes that remain
  * before anything is allocated; bad input throws {@link IllegalArgumentException}.
  */
-final class VarintReader {
+public final class VarintReader {
   private final ByteBuffer in;
   private final List<String> texts = new ArrayList<>();
 
-  VarintReader(ByteBuffer in) {
+  public VarintReader(ByteBuffer in) {
     this.in = in;
   }
 
-  long number() {
+  public long number() {
     long raw = 0;
     for (int shift = 0; shift < Long.SIZE && in.hasRemaining(); shift += 7) {
       byte next = in.get();
@@ -30,7 +30,7 @@ final class VarintReader {
     throw corrupt("a number does not end");
   }
 
-  int between(int least, int most) {
+  public int between(int least, int most) {
     long value = number();
     if (value < least || value > most) {
       throw corrupt(value + " is not between " + least + " and " + most);
@@ -38,7 +38,7 @@ final class VarintReader {
     return (int) value;
   }
 
-  int integer() {
+  public int integer() {
     return between(Integer.MIN_VALUE, Integer.MAX_VALUE);
   }
 
@@ -50,7 +50,7 @@ final class VarintReader {
     return values;
   }
 
-  double real() {
+  public double real() {
     double value = Double.longBitsToDouble(number());
     if (!Double.isFinite(value)) {
       throw corrupt("a time is " + value);
@@ -58,17 +58,17 @@ final class VarintReader {
     return value;
   }
 
-  boolean flag() {
+  public boolean flag() {
     return between(0, 1) == 1;
   }
 
-  byte[] bytes() {
+  public byte[] bytes() {
     byte[] value = new byte[available(integer())];
     in.get(value);
     return value;
   }
 
-  String text() {
+  public String text() {
     int index = between(0, texts.size());
     if (index == texts.size()) {
       texts.add(new String(bytes(), StandardCharsets.UTF_8));
@@ -76,7 +76,7 @@ final class VarintReader {
     return texts.get(index);
   }
 
-  <T> List<T> list(Supplier<T> reader) {
+  public <T> List<T> list(Supplier<T> reader) {
     List<T> items = new ArrayList<>();
     for (int left = available(integer()); left > 0; left--) {
       items.add(reader.get());
@@ -84,7 +84,7 @@ final class VarintReader {
     return List.copyOf(items);
   }
 
-  void end() {
+  public void end() {
     if (in.hasRemaining()) {
       throw corrupt(in.remaining() + " bytes follow its end");
     }

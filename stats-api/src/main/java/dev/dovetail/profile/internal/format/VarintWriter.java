@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes numbers as zigzag varints, and each distinct text once. {@link VarintReader} reads them.
  */
-final class VarintWriter {
+public final class VarintWriter {
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
   private final Map<String, Integer> texts = new HashMap<>();
 
-  VarintWriter number(long value) {
+  public VarintWriter number(long value) {
     long rest = (value << 1) ^ (value >> 63);
     for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
       out.write((int) (rest & 0x7F) | 0x80);
@@ -32,43 +32,43 @@ final class VarintWriter {
     return this;
   }
 
-  VarintWriter real(double value) {
+  public VarintWriter real(double value) {
     return number(Double.doubleToLongBits(value));
   }
 
-  VarintWriter flag(boolean value) {
+  public VarintWriter flag(boolean value) {
     return number(value ? 1 : 0);
   }
 
-  VarintWriter bytes(byte[] value) {
+  public VarintWriter bytes(byte[] value) {
     number(value.length);
     out.writeBytes(value);
     return this;
   }
 
   /** Writes the text's index; the next unused index is followed by the text itself. */
-  VarintWriter text(String value) {
+  public VarintWriter text(String value) {
     Integer known = texts.putIfAbsent(value, texts.size());
     return known != null
         ? number(known)
         : number(texts.size() - 1).bytes(value.getBytes(StandardCharsets.UTF_8));
   }
 
-  <T> VarintWriter list(List<T> items, Consumer<T> writer) {
+  public <T> VarintWriter list(List<T> items, Consumer<T> writer) {
     number(items.size());
     items.forEach(writer);
     return this;
   }
 
   /** Writes a flag, and then the item if there is one. */
-  <T> void optional(@Nullable T item, Consumer<T> writer) {
+  public <T> void optional(@Nullable T item, Consumer<T> writer) {
     flag(item != null);
     if (item != null) {
       writer.accept(item);
     }
   }
 
-  byte[] toBytes() {
+  public byte[] toBytes() {
     return out.toByteArray();
   }
 }

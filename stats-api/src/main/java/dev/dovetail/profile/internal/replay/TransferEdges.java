@@ -3,6 +3,8 @@ package dev.dovetail.profile.internal.replay;
 import dev.dovetail.profile.internal.trace.CallRow;
 import dev.dovetail.profile.internal.trace.Rows;
 import dev.dovetail.profile.internal.trace.StepRow;
+import java.util.Collections;
+import java.util.Comparator;
 
 /** Adds each call's way from the ranks' finishes to its end, with what held the data up. */
 final class TransferEdges {
@@ -34,6 +36,10 @@ final class TransferEdges {
 
   /** Adds a complete call. */
   void add(Call call) {
+    if (run.ranks.get(0).has(call.rows[0], CallRow.RELAYED)) {
+      addRelayed(call);
+      return;
+    }
     int everyone = -1;
     for (RankTrace rank : run.ranks) {
       int row = call.rows[rank.rank];
@@ -45,6 +51,30 @@ final class TransferEdges {
         join = everyone;
       }
       addEnd(call, rank, row, join);
+    }
+  }
+
+  /** From the last rank's arrival on, a pause of any rank may hold the call up. */
+  private void addRelayed(Call call) {
+    int join = joinAll(call);
+    long start =
+        run.ranks.stream()
+            .mapToLong(rank -> rank.at(call.steps[StepRow.FINISH][rank.rank]))
+            .max()
+            .orElseThrow();
+    long end =
+        run.ranks.stream()
+            .mapToLong(rank -> rank.endedAt(call.rows[rank.rank]))
+            .max()
+            .orElseThrow();
+    RankTrace paused =
+        Collections.max(
+            run.ranks, Comparator.comparingLong(rank -> rank.pauses.overlap(start, end)));
+    for (RankTrace rank : run.ranks) {
+      int row = call.rows[rank.rank];
+      long nanos = Math.max(0, rank.endedAt(row) - start);
+      graph.addEdge(join, rank.firstCallNode + row, nanos, Use.TRANSFER);
+      addPauses(paused, start, start + nanos, nanos, call.operation);
     }
   }
 

@@ -18,10 +18,11 @@ public final class RunText {
   public static String summary(RunData run) {
     long network = run.networkBytes();
     long local = RunData.total(run.trafficBytes()) - network;
-    return "%s, %s, %s over the network%s, %s local%s"
+    return "%s, %s, %s%s over the network%s, %s local%s"
         .formatted(
             Wording.count(run.rankCount(), "rank"),
             Wording.seconds(run.seconds()),
+            run.missingRanks().isEmpty() ? "" : "at least ",
             Wording.bytes((double) network),
             run.seconds() > 0 ? " (" + Wording.bytes(network / run.seconds()) + "/s)" : "",
             Wording.bytes((double) local),
@@ -64,7 +65,7 @@ public final class RunText {
   }
 
   /** Aligns so many columns to the left, and the rest to the right. */
-  static List<String> aligned(List<List<String>> rows, int left) {
+  public static List<String> aligned(List<List<String>> rows, int left) {
     int[] widths = new int[rows.get(0).size()];
     for (List<String> row : rows) {
       Arrays.setAll(widths, column -> Math.max(widths[column], row.get(column).length()));

@@ -14,7 +14,7 @@ public final class CallRow {
 
   public static final int ENDED_AT = 2;
 
-  /** {@link #FAILED} and {@link #STREAMED}. */
+  /** {@link #FAILED}, {@link #STREAMED} and {@link #RELAYED}. */
   public static final int FLAGS = 3;
 
   /** Payload bytes, those that stayed local included. */
@@ -66,6 +66,9 @@ public final class CallRow {
 
   /** Its chunks were consumed as they arrived. */
   public static final int STREAMED = 2;
+
+  /** Other ranks passed it on, so it has no transits. */
+  public static final int RELAYED = 4;
 
   private CallRow() {}
 }

@@ -1,5 +1,7 @@
 package dev.dovetail.profile.internal.trace;
 
+import java.util.Arrays;
+
 /** The sums over all calls of one name and kind in one window, in fixed space. Not thread-safe. */
 public final class OperationAggregate {
   /** Bucket b counts chunks of more than 2^(b-1) and at most 2^b bytes; bucket 0 has 0 and 1. */
@@ -113,6 +115,13 @@ public final class OperationAggregate {
   public void add(CallTotals call) {
     totals.add(call);
     longestNanos = Math.max(longestNanos, call.get(CallTotals.Own.DURATION));
+  }
+
+  /** Adds another's calls, but not its partitions, whose numbers mean something else. */
+  public void addAll(OperationAggregate other) {
+    totals.add(other.totals);
+    Arrays.setAll(sizes, bucket -> sizes[bucket] + other.sizes[bucket]);
+    longestNanos = Math.max(longestNanos, other.longestNanos);
   }
 
   public OperationAggregate copy(int ranks) {

@@ -38,6 +38,38 @@ public record RankData(
     queries = List.copyOf(queries);
   }
 
+  /** Returns a copy with another trace and window. */
+  public RankData with(@Nullable CallTrace newTrace, WindowData newWindow) {
+    var newProfile =
+        new ProfileData(
+            profile.enabled(),
+            profile.sentBytes(),
+            newWindow,
+            profile.earlier(),
+            profile.activity(),
+            profile.clockOffsets(),
+            profile.clockErrors());
+    return new RankData(
+        rank,
+        ranks,
+        resets,
+        statisticsInstances,
+        memory,
+        window,
+        lifetime,
+        failure,
+        seconds,
+        rowsIn,
+        rowsOut,
+        newProfile,
+        flights,
+        events,
+        droppedEvents,
+        newTrace,
+        query,
+        queries);
+  }
+
   /** Returns a copy with the figures that only the program knows. */
   public RankData with(double newSeconds, long newRowsIn, long newRowsOut) {
     return new RankData(

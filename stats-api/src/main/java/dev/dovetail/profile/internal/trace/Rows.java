@@ -31,6 +31,13 @@ public final class Rows {
     return size++;
   }
 
+  /** Adds a copy of another table's row, and returns its number. */
+  public int add(Rows other, int row) {
+    reserve(1);
+    System.arraycopy(other.values, row * width, values, size * width, width);
+    return size++;
+  }
+
   public void addAll(Rows other) {
     reserve(other.size);
     System.arraycopy(other.values, 0, values, size * width, other.size * width);

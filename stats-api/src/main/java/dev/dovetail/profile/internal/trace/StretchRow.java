@@ -20,4 +20,12 @@ public final class StretchRow {
   public static final int WIDTH = 5;
 
   private StretchRow() {}
+
+  /** Divides a stretch's length by a fraction that is random, but the same on every rank. */
+  public static long priority(long index, long nanos) {
+    long mixed = (index + 1) * 0x9E3779B97F4A7C15L;
+    mixed = (mixed ^ (mixed >>> 30)) * 0xBF58476D1CE4E5B9L;
+    mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
+    return 1 + (long) ((double) nanos / (((mixed >>> 40) + 1) * 0x1p-24));
+  }
 }

@@ -85,6 +85,11 @@ public enum BuiltIn {
   EVENT_LOOP_STALLS(COUNTER, COUNT, "Times a progress function held up the progress loop."),
   ENGINE_RESETS(COUNTER, COUNT, "Engine resets that this rank has joined."),
   PEERS_LOST(COUNTER, COUNT, "Peers whose connection broke or fell silent."),
+  /** Labels: peer. */
+  LOST_PEER(
+      COUNTER,
+      COUNT,
+      "Failures that the ranks agreed to lay on the loss of this peer. Absent until there is one."),
   STRANGERS_DROPPED(COUNTER, COUNT, "Connections dropped because they failed the handshake."),
   /** Labels: kind. */
   OPERATION_DURATION(

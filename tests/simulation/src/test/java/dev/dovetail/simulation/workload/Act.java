@@ -66,7 +66,7 @@ final class Act {
       add(new Collective(this, "b", Collective.Sort.ALL_REDUCE));
       add(new Shuffle(this, "c", true));
     }
-    for (int i = plans.isEmpty() ? 1 + world.upTo(ranks > 8 ? 2 : 5) : 0; i > 0; i--) {
+    for (int i = plans.isEmpty() ? 1 + world.upTo(ranks > 8 ? 3 : 5) : 0; i > 0; i--) {
       add(anyPlan());
     }
   }
@@ -125,7 +125,9 @@ final class Act {
 
   private Plan anyPlan() {
     String name = world.oneIn(2) ? "a" : "b" + plans.size();
-    int lot = world.random.nextInt(100);
+    // Larger jobs relay their collectives, and so get more of them.
+    int lot =
+        ranks > 8 && world.oneIn(2) ? world.random.nextInt(68, 99) : world.random.nextInt(100);
     if (lot < 50) {
       return new Shuffle(this, name, lot < 12);
     }

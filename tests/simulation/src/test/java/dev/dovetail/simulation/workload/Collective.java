@@ -3,6 +3,7 @@ package dev.dovetail.simulation.workload;
 import dev.dovetail.engine.Context;
 import dev.dovetail.engine.Reduction;
 import dev.dovetail.engine.Work;
+import dev.dovetail.engine.internal.exchange.RankTree;
 import dev.dovetail.stats.Metric;
 import dev.dovetail.stats.internal.Catalogue;
 import java.nio.ByteBuffer;
@@ -40,6 +41,8 @@ final class Collective extends Plan {
             default -> 0;
           };
       contributions.add(Noise.of(world, length));
+    }
+    for (int rank = 0; rank < ranks; rank++) {
       switch (sort) {
         case BROADCAST ->
             expect(rank, Catalogue.BROADCAST_PAYLOAD_SEND, Catalogue.BROADCAST_PAYLOAD_RECV);
@@ -94,6 +97,14 @@ final class Collective extends Plan {
   }
 
   private void expect(int rank, Metric sent, Metric received) {
+    if (sort != Sort.ALL_GATHER && RankTree.isUsedFor(ranks)) {
+      for (int peer : RankTree.neighbours(rank, ranks)) {
+        if (sort == Sort.ALL_REDUCE || peer != RankTree.toward(rank, root)) {
+          act.expectBytes(rank, peer, contributions.get(root).length(), sent, received);
+        }
+      }
+      return;
+    }
     for (int peer = 0; peer < ranks; peer++) {
       if (peer != rank) {
         act.expectBytes(rank, peer, contributions.get(rank).length(), sent, received);

@@ -21,7 +21,7 @@ public final class Cluster implements AutoCloseable {
   /** Starts all ranks, and waits for them. */
   public Cluster(long seed, int ranks) {
     this(seed, ranks, ranks, OPTIONS);
-    assemblies.forEach(assembly -> await(assembly.started()));
+    awaitStart();
   }
 
   /** Starts only the first ranks; the caller speaks for the others. */
@@ -32,6 +32,10 @@ public final class Cluster implements AutoCloseable {
     for (Machine machine : machines.subList(0, engines)) {
       assemblies.add(Assembly.of(machine.wiring(), options, 1 << 20));
     }
+  }
+
+  public void awaitStart() {
+    assemblies.forEach(assembly -> await(assembly.started()));
   }
 
   public Engine engine(int rank) {

@@ -39,6 +39,7 @@ final class Tap {
     FrameType type = TYPES[header.get(0) - 1];
     bodyLeft = header.getInt(4);
     world.record(header.getLong(28));
+    world.frames.merge(type, 1L, Long::sum);
     if (world.isLogging()) {
       world.log(
           "%d > %d %s epoch %d operation %d argument %d total %d length %d",
@@ -57,6 +58,8 @@ final class Tap {
         chunkLeft -= bodyLeft;
         world.reach(Branch.CHUNK_FRAGMENTED);
       }
+      case RELAY -> world.reach(Branch.ARRIVALS_RELAYED);
+      case OPEN -> reachIf((header.getInt(20) & 8) != 0, Branch.RELAYED_COLLECTIVE_OPENED_DIRECTLY);
       case GRANT -> world.reach(Branch.CHUNK_GRANTED);
       case DECLINE -> world.reach(Branch.GRANT_DECLINED);
       case ACK -> world.reach(Branch.PROPOSAL_ACKNOWLEDGED);

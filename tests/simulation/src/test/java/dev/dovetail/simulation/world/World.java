@@ -1,9 +1,12 @@
 package dev.dovetail.simulation.world;
 
+import dev.dovetail.engine.internal.channel.frame.FrameType;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -29,6 +32,10 @@ public final class World {
   private record Alarm(long at, long order, Runnable action) {}
 
   public final SplittableRandom random;
+
+  /** How many frames of each type have been written. */
+  public final Map<FrameType, Long> frames = new EnumMap<>(FrameType.class);
+
   public final Set<Branch> reached = EnumSet.noneOf(Branch.class);
 
   /** How many actors are inside a wait, and inside a disk call. */

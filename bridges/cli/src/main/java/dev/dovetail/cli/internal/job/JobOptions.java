@@ -2,6 +2,7 @@ package dev.dovetail.cli.internal.job;
 
 import dev.dovetail.cli.internal.input.BadInput;
 import dev.dovetail.cli.internal.input.Units;
+import dev.dovetail.cli.internal.launch.MonitorOptions;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -72,11 +74,7 @@ public final class JobOptions {
       description = "The address of those ports (default: loopback).")
   @Nullable String metricsHost;
 
-  @Option(
-      names = "--linger",
-      paramLabel = "D",
-      description = "Keep serving metrics for this long after the run.")
-  Duration linger = Duration.ZERO;
+  @Mixin MonitorOptions monitor = new MonitorOptions();
 
   @Option(
       names = "--pushgateway",

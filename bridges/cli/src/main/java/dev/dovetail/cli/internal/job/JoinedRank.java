@@ -2,13 +2,14 @@ package dev.dovetail.cli.internal.job;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.dovetail.cli.internal.input.BadInput;
 import dev.dovetail.cli.internal.launch.Launch;
 import dev.dovetail.cli.internal.launch.ShutdownSignal;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Options;
 import dev.dovetail.profile.RankReport;
+import dev.dovetail.profile.RunReport;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,10 @@ final class JoinedRank implements RankRun.PassHooks {
   }
 
   int run() throws IOException, InterruptedException {
+    if (given.monitor.isAskedFor()) {
+      throw new BadInput(
+          "--monitor-port is for the command that starts the ranks; under a job manager, run 'dovetail monitor' and set DOVETAIL_MONITOR");
+    }
     Preflight.check(given, place.ranks(), place.rank() == 0);
     FailedRunWriter failedRun = given.json == null ? null : new FailedRunWriter(given.json, place);
     Map<String, String> environment = new HashMap<>(System.getenv());
@@ -50,7 +55,7 @@ final class JoinedRank implements RankRun.PassHooks {
               ? succeeded(gathered)
               : failed(result, failedRun);
       if (!outcome.badInput()) {
-        signal.sleep(given.linger);
+        signal.sleep(given.monitor.linger);
       }
       return outcome.status();
     }
@@ -68,12 +73,8 @@ final class JoinedRank implements RankRun.PassHooks {
 
   @Override
   public void after(Engine engine, RankReport report) throws IOException, InterruptedException {
-    List<RankReport> reports = new ArrayList<>();
-    for (byte[] bytes : engine.context().allGather("reports", report.toBytes()).await()) {
-      if (place.rank() == 0) {
-        reports.add(RankReport.fromBytes(bytes));
-      }
-    }
+    List<RankReport> reports =
+        engine.context().gatherReport(0, report).await().map(RunReport::ranks).orElse(List.of());
     gathered = new RunOutcome(reports, null, false);
   }
 

@@ -1,5 +1,6 @@
 package dev.dovetail.cli.internal.job;
 
+import dev.dovetail.cli.internal.launch.HostedMonitor;
 import dev.dovetail.cli.internal.launch.Launch;
 import dev.dovetail.cli.internal.launch.ShutdownSignal;
 import dev.dovetail.engine.Options;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
@@ -41,31 +43,40 @@ final class LocalLauncher {
     String text = job.check(count);
     Preflight.check(given, count, true);
     try (ShutdownSignal signal = ShutdownSignal.watch();
+        HostedMonitor monitor = given.monitor.start(given.spec.commandLine().getErr());
         Launch launch = new Launch(given.rendezvous)) {
       Plan plan = new Plan(launch.id(), count, text);
       Options options = EngineSettings.of(job, plan, given, System.getenv(), count);
       boolean succeeded = false;
+      RunOutcome outcome;
       try {
         job.begin(plan);
-        start(plan, options, launch);
-        RunOutcome outcome = supervise(options, signal).committed(job, plan);
+        start(plan, options, launch, monitor.variables());
+        outcome = supervise(options, signal).committed(job, plan);
+        Optional.ofNullable(outcome.failure()).ifPresent(failure -> monitor.fail(launch, failure));
         outcome.publish(given);
         succeeded = outcome.failure() == null;
-        if (!outcome.badInput()) {
-          signal.sleep(given.linger);
+        if (!outcome.badInput() && given.metricsPort != null) {
+          signal.sleep(given.monitor.linger);
         }
-        return outcome.status();
       } finally {
-        end(succeeded ? CLOSE_TIMEOUT.plus(FINAL_SCRAPE_WAIT) : CLOSE_TIMEOUT_AFTER_FAILURE);
+        end(
+            (succeeded ? CLOSE_TIMEOUT : CLOSE_TIMEOUT_AFTER_FAILURE)
+                .plus(given.metricsPort == null ? Duration.ZERO : FINAL_SCRAPE_WAIT));
         if (!succeeded) {
           launch.cleanUp(count, options.spillDirectory());
         }
         job.cleanUp(plan);
       }
+      if (!outcome.badInput() && given.metricsPort == null) {
+        signal.sleep(given.monitor.linger); // with no port of their own, the ranks have ended
+      }
+      return outcome.status();
     }
   }
 
-  private void start(Plan plan, Options options, Launch launch) throws IOException {
+  private void start(Plan plan, Options options, Launch launch, Map<String, String> more)
+      throws IOException {
     long budget = options.memoryLimit().orElseThrow();
     List<String> command = RankJvm.command(given.spec, launch.folder(), budget);
     Path planFile = launch.folder().resolve(LaunchedRank.PLAN_FILE);
@@ -77,6 +88,7 @@ final class LocalLauncher {
     for (int rank = 0; rank < plan.ranks(); rank++) {
       Map<String, String> variables = new HashMap<>(System.getenv());
       variables.putAll(launch.variables(rank, plan.ranks()));
+      variables.putAll(more);
       variables.put("DOVETAIL_MEMORY_LIMIT", Long.toString(budget));
       if (given.inProcess) {
         Options shared = options.toBuilder().ranksInJvm(plan.ranks()).build();

@@ -4,12 +4,14 @@ import dev.dovetail.cli.internal.input.BadInput;
 import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.cli.internal.input.TextFile;
 import dev.dovetail.cli.internal.input.Units;
+import dev.dovetail.cli.internal.launch.HostedMonitor;
 import dev.dovetail.cli.internal.launch.Launch;
 import dev.dovetail.cli.internal.launch.ShutdownSignal;
 import dev.dovetail.profile.Failure;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -88,13 +90,14 @@ public final class ProfileCommand implements Callable<Integer> {
     }
     // Refused later, a bad one would leave a folder that blocks the next try.
     program.rendezvous = Launch.chosen(program.rendezvous);
-    ProfileFolder folder = new ProfileFolder(out, (long) inputs.size() * repeat, program.ranks);
     boolean succeeded = true;
-    try (ShutdownSignal signal = ShutdownSignal.watch()) {
+    try (ShutdownSignal signal = ShutdownSignal.watch();
+        HostedMonitor monitor = program.monitor.start(spec.commandLine().getErr())) {
+      ProfileFolder folder = new ProfileFolder(out, (long) inputs.size() * repeat, program.ranks);
       for (String input : inputs) {
         for (int time = 0; time < repeat && !signal.happened(); time++) {
           try {
-            succeeded &= profile(input, folder, signal);
+            succeeded &= profile(input, folder, monitor, signal);
           } finally {
             succeeded &= cleanUp();
           }
@@ -103,6 +106,7 @@ public final class ProfileCommand implements Callable<Integer> {
       PrintWriter results = spec.commandLine().getOut();
       results.println("The profile is in " + folder.index());
       results.flush();
+      signal.sleep(program.monitor.linger);
     }
     return succeeded ? ExitCode.OK : ExitCode.SOFTWARE;
   }
@@ -133,16 +137,19 @@ public final class ProfileCommand implements Callable<Integer> {
     return program.command.stream().map(word -> word.replace(PLACEHOLDER, input)).toList();
   }
 
-  private boolean profile(String input, ProfileFolder folder, ShutdownSignal signal)
+  private boolean profile(
+      String input, ProfileFolder folder, HostedMonitor monitor, ShutdownSignal signal)
       throws IOException, InterruptedException {
     Path run = folder.nextRun();
-    Map<String, String> dumps = Map.of("DOVETAIL_PROFILE_DIR", run.toAbsolutePath().toString());
+    Map<String, String> variables = new HashMap<>(monitor.variables());
+    variables.put("DOVETAIL_PROFILE_DIR", run.toAbsolutePath().toString());
     Optional<ProcessSet.FailedProcess> failed;
     try (Launch launch = new Launch(rendezvousFor(run))) {
       failed =
           launcher == null
-              ? program.runAsRanks(commandFor(input), launch, dumps, signal)
-              : program.runThrough(launcher, commandFor(input), launch, dumps, signal);
+              ? program.runAsRanks(commandFor(input), launch, variables, signal)
+              : program.runThrough(launcher, commandFor(input), launch, variables, signal);
+      failed.ifPresent(process -> monitor.fail(launch, failureOf(process)));
     }
     Optional<Failure> failure = failed.map(this::failureOf);
     if (signal.happened()) {

@@ -1,11 +1,13 @@
 package dev.dovetail.cli.internal.program;
 
 import dev.dovetail.cli.internal.input.ErrorText;
+import dev.dovetail.cli.internal.launch.HostedMonitor;
 import dev.dovetail.cli.internal.launch.Launch;
 import dev.dovetail.cli.internal.launch.ShutdownSignal;
+import dev.dovetail.profile.Failure;
 import java.io.IOException;
-import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -33,13 +35,25 @@ public final class RunCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     program.requireRunnable(program.command);
     try (ShutdownSignal signal = ShutdownSignal.watch();
+        HostedMonitor monitor = program.monitor.start(spec.commandLine().getErr());
         Launch launch = new Launch(program.rendezvous)) {
-      Optional<String> failure =
+      Optional<Failure> failure =
           program
-              .runAsRanks(program.command, launch, Map.of(), signal)
-              .map(ProcessSet.FailedProcess::text)
-              .or(() -> signal.happened() ? Optional.of("interrupted") : Optional.empty());
-      failure.ifPresent(text -> ErrorText.print(spec.commandLine().getErr(), text));
+              .runAsRanks(program.command, launch, monitor.variables(), signal)
+              .map(failed -> Failure.of(Failure.Kind.PEER_LOST, failed.index(), failed.text()))
+              .or(
+                  () ->
+                      signal.happened()
+                          ? Optional.of(
+                              new Failure(
+                                  Failure.Kind.CANCELLED, OptionalInt.empty(), "interrupted"))
+                          : Optional.empty());
+      failure.ifPresent(
+          cause -> {
+            ErrorText.print(spec.commandLine().getErr(), cause.text());
+            monitor.fail(launch, cause);
+          });
+      signal.sleep(program.monitor.linger);
       return failure.isPresent() ? ExitCode.SOFTWARE : ExitCode.OK;
     }
   }

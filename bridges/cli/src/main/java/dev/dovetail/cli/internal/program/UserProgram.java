@@ -3,6 +3,7 @@ package dev.dovetail.cli.internal.program;
 import dev.dovetail.cli.internal.input.BadInput;
 import dev.dovetail.cli.internal.input.Units;
 import dev.dovetail.cli.internal.launch.Launch;
+import dev.dovetail.cli.internal.launch.MonitorOptions;
 import dev.dovetail.cli.internal.launch.Programs;
 import dev.dovetail.cli.internal.launch.ShutdownSignal;
 import dev.dovetail.cli.internal.program.ProcessSet.FailedProcess;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -36,6 +38,8 @@ final class UserProgram {
       paramLabel = "DIR|URL",
       description = "Where ranks find each other: a folder or redis://HOST:PORT.")
   @Nullable String rendezvous;
+
+  @Mixin MonitorOptions monitor = new MonitorOptions();
 
   @Parameters(
       arity = "1..*",

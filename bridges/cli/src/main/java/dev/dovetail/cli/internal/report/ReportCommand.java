@@ -34,11 +34,12 @@ import picocli.CommandLine.Spec;
 /** Prints or renders saved results. A saved run that failed is no failure of this command. */
 @Command(
     name = "report",
-    description = "Print or render saved results.",
+    description = "Print or render saved results, or a monitor's job.",
     sortOptions = false,
     footerHeading = "%nExamples:%n",
     footer = {
       "  dovetail report run.json --statistics",
+      "  dovetail report http://127.0.0.1:9500 --json run.json",
       "  dovetail report profile/run-001 --html page.html --trace trace.json"
     })
 public final class ReportCommand implements Callable<Integer> {
@@ -46,11 +47,11 @@ public final class ReportCommand implements Callable<Integer> {
 
   @Parameters(
       arity = "1..*",
-      paramLabel = "FILE",
+      paramLabel = "SOURCE",
       description =
-          "A run document, a rank's report (.dvt), a snapshot, or a folder from 'profile',"
-              + " DOVETAIL_PROFILE_DIR or a failed job.")
-  private List<Path> paths = new ArrayList<>();
+          "A run document, a rank's report (.dvt), a snapshot, a folder from 'profile',"
+              + " DOVETAIL_PROFILE_DIR or a failed job, or a monitor's URL.")
+  private List<String> sources = new ArrayList<>();
 
   @Option(
       names = "--html",
@@ -85,10 +86,27 @@ public final class ReportCommand implements Callable<Integer> {
 
   private void report() throws IOException {
     var command = spec.commandLine();
-    SavedResults results = SavedResults.read(paths);
+    MonitorReader monitor =
+        sources.stream()
+            .flatMap(source -> MonitorReader.of(source).stream())
+            .findAny()
+            .orElse(null);
+    if (monitor != null && sources.size() > 1) {
+      throw new BadInput("a monitor's URL must be the only source");
+    }
+    String live = monitor == null ? null : monitor.text();
+    if (live != null && html == null && trace == null && json == null && !statistics && !flight) {
+      command.getOut().println(live);
+      command.getOut().flush();
+      return;
+    }
+    SavedResults results =
+        monitor == null
+            ? SavedResults.read(sources.stream().map(Path::of).toList())
+            : SavedResults.of(new Run(sources.get(0), monitor.run()));
     checkOutputs(results);
     results.warnings.forEach(warning -> ErrorText.print(command.getErr(), warning));
-    print(results, command.getOut());
+    print(results, live, command.getOut());
     List<Run> runs = results.runs;
     if (html != null) {
       writePages(runs, html);
@@ -126,7 +144,7 @@ public final class ReportCommand implements Callable<Integer> {
     }
   }
 
-  private void print(SavedResults results, PrintWriter out) {
+  private void print(SavedResults results, @Nullable String live, PrintWriter out) {
     List<String> parts = new ArrayList<>();
     if (!results.snapshots.isEmpty()) {
       parts.add(statistics(results.snapshots));
@@ -142,7 +160,7 @@ public final class ReportCommand implements Callable<Integer> {
       if (flight) {
         parts.add(report.flightReport());
       }
-      parts.add(report.report());
+      parts.add(live != null ? live : report.report());
     }
     out.println(String.join("\n\n", parts.stream().map(String::stripTrailing).toList()));
     out.flush();

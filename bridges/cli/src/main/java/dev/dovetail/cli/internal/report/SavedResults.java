@@ -43,6 +43,12 @@ final class SavedResults {
 
   private SavedResults() {}
 
+  static SavedResults of(Run run) {
+    SavedResults results = new SavedResults();
+    results.runs.add(run);
+    return results;
+  }
+
   /** Reads every path. Rank reports that are named one by one make one run together. */
   static SavedResults read(List<Path> paths) {
     SavedResults results = new SavedResults();

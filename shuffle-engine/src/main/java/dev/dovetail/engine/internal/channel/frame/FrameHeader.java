@@ -21,7 +21,7 @@ public final class FrameHeader {
   public static final int BYTES = 36;
   public static final int MAX_METADATA = 0xFFFF;
   public static final int MAX_PAYLOAD = 1 << 30;
-  static final int MAX_CONTROL_BODY = 4096;
+  public static final int MAX_CONTROL_BODY = 4096;
 
   static final int CHECKED = 1;
   static final int GRANTED = 2;

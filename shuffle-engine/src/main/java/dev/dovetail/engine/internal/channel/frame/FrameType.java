@@ -39,7 +39,9 @@ public enum FrameType {
   QUERY(17),
 
   /** The sender has closed a query, or it has failed there; {@code argument} says which. */
-  QUERY_END(18);
+  QUERY_END(18),
+  /** Ranks on the sender's side of the tree have opened a collective. */
+  RELAY(19);
 
   private static final FrameType[] BY_CODE = values();
 

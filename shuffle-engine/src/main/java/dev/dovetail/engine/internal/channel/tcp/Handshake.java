@@ -26,7 +26,7 @@ import java.util.random.RandomGenerator;
  */
 abstract sealed class Handshake permits DialerHandshake, ListenerHandshake {
   static final int MAGIC = 0x4456_544c;
-  static final short VERSION = 2;
+  static final short VERSION = 3;
   static final int HEADER_BYTES = 10;
   static final int NONCE_BYTES = 16;
   static final int HELLO_BYTES_BEFORE_HOST = Hmac.BYTES + 8 + 4 + 4 + NONCE_BYTES;

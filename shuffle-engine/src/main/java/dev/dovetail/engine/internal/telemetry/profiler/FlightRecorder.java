@@ -16,6 +16,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The operations that run now, and a ring of those that ended last. A stuck operation is never
@@ -61,6 +62,15 @@ final class FlightRecorder {
 
   boolean idle() {
     return running.isEmpty();
+  }
+
+  /** Returns one that runs, or else the one that ended last. */
+  @Nullable Entry latest() {
+    if (!running.isEmpty()) {
+      return new Entry(running.get(0).trace(), running.get(0).occurrence, false);
+    }
+    int slot = Math.floorMod(endedCount - 1, CAPACITY);
+    return endedCount == 0 ? null : new Entry(ended[slot], occurrences[slot], true);
   }
 
   List<Entry> entries() {

@@ -14,8 +14,7 @@ import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.engine.internal.telemetry.trace.StretchSample;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.FlightRecord;
-import dev.dovetail.profile.RankReport;
-import dev.dovetail.profile.internal.format.RankCodec;
+import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.internal.trace.Activity;
 import dev.dovetail.profile.internal.trace.CallTotals;
 import dev.dovetail.profile.internal.trace.CallTrace;
@@ -332,7 +331,7 @@ public final class Profiler implements AutoCloseable {
    * Returns what is known now, with users' gauges as last polled. Any thread may call it, also
    * after {@link #close}.
    */
-  public RankReport report(
+  public RankData report(
       int resets, int statisticsInstances, @Nullable Failure failure, List<RankData> queries) {
     Statistics.Reader reader = statistics.withGaugeTimeout(Duration.ZERO);
     CallTrace trace = tracer.copy();
@@ -366,27 +365,40 @@ public final class Profiler implements AutoCloseable {
       flights = recorder.entries();
       events = timeline.events();
     }
-    RankData data =
-        new RankData(
-            rank,
-            ranks,
-            resets,
-            statisticsInstances,
-            memory.get(),
-            reader.snapshot(),
-            reader.lifetime(),
-            failure == null ? null : toData(failure),
-            spanNanos / 1e9,
-            0,
-            0,
-            profile,
-            FlightRecorder.describe(flights, rank, ranks, clock.getAsLong()),
-            events.events(),
-            events.dropped(),
-            trace,
-            null,
-            queries);
-    return RankReport.fromBytes(RankCodec.encode(data));
+    return new RankData(
+        rank,
+        ranks,
+        resets,
+        statisticsInstances,
+        memory.get(),
+        reader.snapshot(),
+        reader.lifetime(),
+        failure == null ? null : toData(failure),
+        spanNanos / 1e9,
+        0,
+        0,
+        profile,
+        FlightRecorder.describe(flights, rank, ranks, clock.getAsLong()),
+        events.events(),
+        events.dropped(),
+        trace,
+        null,
+        queries);
+  }
+
+  /** Returns a running operation or else the last, in words; or nothing. Any thread may call it. */
+  public String latestOperation() {
+    FlightRecorder.Entry latest;
+    synchronized (lock) {
+      latest = recorder.latest();
+    }
+    if (latest == null) {
+      return "";
+    }
+    String title = latest.trace().kind().label() + " \"" + latest.trace().name() + "\"";
+    return latest.ended()
+        ? Wording.nanos((double) (clock.getAsLong() - latest.trace().endedAt())) + " after " + title
+        : "in " + title;
   }
 
   /** Returns a query's profile, from its own sums and this rank's knowledge of the clocks. */

@@ -25,7 +25,9 @@ final class CallRows {
     calls.set(
         row,
         CallRow.FLAGS,
-        (call.failure() == null ? 0 : CallRow.FAILED) | (call.streamed ? CallRow.STREAMED : 0));
+        (call.failure() == null ? 0 : CallRow.FAILED)
+            | (call.streamed ? CallRow.STREAMED : 0)
+            | (call.relayed ? CallRow.RELAYED : 0));
     calls.set(row, CallRow.SPILL, call.spillNanos);
     calls.set(row, CallRow.PARTITIONS, call.partitions);
     calls.set(row, CallRow.LARGEST_PARTITION, call.largestPartition);

@@ -46,6 +46,9 @@ public final class OperationTrace {
   /** Whether a thread has consumed its chunks as they arrived. */
   public volatile boolean streamed;
 
+  /** Whether it travelled along the tree, so that no one link's time is known. */
+  public boolean relayed;
+
   /** The rank's disk work while it was open. */
   public long spillNanos;
 

@@ -4,6 +4,7 @@ import dev.dovetail.profile.internal.trace.CallRow;
 import dev.dovetail.profile.internal.trace.PauseRow;
 import dev.dovetail.profile.internal.trace.Rows;
 import dev.dovetail.profile.internal.trace.StepRow;
+import dev.dovetail.profile.internal.trace.StretchRow;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -36,12 +37,8 @@ final class Stretch {
     return this;
   }
 
-  /** Divides its length by a fraction that is random, but the same on every rank. */
   long priority() {
-    long mixed = (index + 1) * 0x9E3779B97F4A7C15L;
-    mixed = (mixed ^ (mixed >>> 30)) * 0xBF58476D1CE4E5B9L;
-    mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
-    return 1 + (long) ((double) (end - start) / (((mixed >>> 40) + 1) * 0x1p-24));
+    return StretchRow.priority(index, end - start);
   }
 
   void addPause(int kind, long at, long nanos) {

@@ -217,7 +217,7 @@ class ProfilerTest {
                 return statistics.lifetime().get("gc-pause").count() > 0;
               });
 
-      assertThat(ReportData.of(profiler.report(0, 1, null, List.of())).events())
+      assertThat(profiler.report(0, 1, null, List.of()).events())
           .anyMatch(e -> e.category().equals("gc"));
     }
   }

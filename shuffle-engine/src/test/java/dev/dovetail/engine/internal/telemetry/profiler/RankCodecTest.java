@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
+import dev.dovetail.profile.internal.format.RankCodec;
 import dev.dovetail.profile.internal.view.ReportData;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,7 +22,9 @@ class RankCodecTest {
   private final ScriptedJob job =
       ScriptedJob.traced(2).repeat("größe", 3, c -> c.work[1] += 500 * MS);
   private final RankReport report =
-      job.profilers.get(0).report(2, 1, LOST, List.of()).withSeconds(1.5).withRows(7, 9);
+      RankReport.fromBytes(RankCodec.encode(job.profilers.get(0).report(2, 1, LOST, List.of())))
+          .withSeconds(1.5)
+          .withRows(7, 9);
 
   @Test
   void aReportComesBackTheSame() {

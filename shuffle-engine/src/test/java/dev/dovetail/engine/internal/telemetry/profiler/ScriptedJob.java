@@ -13,6 +13,7 @@ import dev.dovetail.engine.internal.telemetry.trace.CallTracer;
 import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
+import dev.dovetail.profile.internal.format.RankCodec;
 import dev.dovetail.stats.Statistics;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -217,7 +218,8 @@ final class ScriptedJob {
   }
 
   RankReport report(int rank) {
-    return profilers.get(rank).report(epoch, 1, null, List.of());
+    return RankReport.fromBytes(
+        RankCodec.encode(profilers.get(rank).report(epoch, 1, null, List.of())));
   }
 
   RunReport report() {

@@ -1,0 +1,135 @@
+package dev.dovetail.monitor;
+
+import dev.dovetail.profile.RunReport;
+import dev.dovetail.profile.internal.text.Wording;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects and analyses the reports of the jobs that somebody is reading, one job at a time. A job
+ * that nobody reads costs no analysis and holds no decoded report.
+ */
+final class Analyst {
+  private static final System.Logger LOG = System.getLogger(Analyst.class.getName());
+  private static final long READ_FOR_NANOS = 5_000_000_000L;
+  private static final long LEAST_REST_NANOS = 1_000_000_000;
+  private static final long MOST_COLLECTING_NANOS = 5_000_000_000L;
+
+  /** It rests so many times as long as an analysis took. */
+  private static final int REST_RATIO = 3;
+
+  /** A larger job's decoded reports are dropped before the next are decoded. */
+  private static final int MOST_RANKS_HELD_TWICE = 128;
+
+  /**
+   * An analysis, and how many nanoseconds ago its reports were taken. The run may have been
+   * dropped.
+   */
+  record Result(JobAnalysis analysis, long ageNanos, @Nullable RunReport run) {}
+
+  private static final class Reading {
+    long readAt;
+    int readers;
+    boolean collecting;
+
+    /** When the next collection begins, or the present one ends at the latest. */
+    long dueAt;
+
+    long takenAt;
+    @Nullable JobAnalysis analysis;
+    @Nullable RunReport run;
+  }
+
+  private final LongSupplier clock;
+  private final Map<MonitoredJob, Reading> readings = new LinkedHashMap<>();
+
+  Analyst(LongSupplier clock) {
+    this.clock = clock;
+  }
+
+  /** Returns a job's latest analysis, after waiting so long for one that is current. */
+  synchronized @Nullable Result read(MonitoredJob job, boolean needsRun, Duration patience)
+      throws InterruptedException {
+    Reading reading = readings.computeIfAbsent(job, any -> new Reading());
+    long deadline = System.nanoTime() + patience.toNanos();
+    reading.readers++;
+    try {
+      while (System.nanoTime() - deadline < 0
+          && (reading.analysis == null
+              || (needsRun && reading.run == null)
+              || (job.state().isOver() && reading.analysis.reportCount() != job.reportCount()))) {
+        TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+      }
+    } finally {
+      reading.readers--;
+      reading.readAt = clock.getAsLong();
+    }
+    return reading.analysis == null
+        ? null
+        : new Result(reading.analysis, reading.readAt - reading.takenAt, reading.run);
+  }
+
+  /** Does what is due. One thread calls it. */
+  void step() {
+    Map<MonitoredJob, Reading> read;
+    synchronized (this) {
+      readings
+          .values()
+          .removeIf(
+              reading ->
+                  reading.readers == 0 && clock.getAsLong() - reading.readAt > READ_FOR_NANOS);
+      read = new LinkedHashMap<>(readings);
+    }
+    read.forEach(this::step);
+  }
+
+  private void step(MonitoredJob job, Reading reading) {
+    long now = clock.getAsLong();
+    JobAnalysis last = reading.analysis;
+    JobState state = job.state();
+    if (!reading.collecting && (now >= reading.dueAt || (state.isOver() && last != null))) {
+      if (state.isOver()
+          && last != null
+          && reading.run != null
+          && last.reportCount() == job.reportCount()) {
+        return;
+      }
+      job.wantReports();
+      reading.collecting = true;
+      reading.dueAt = now + MOST_COLLECTING_NANOS;
+    }
+    if (reading.collecting && (now >= reading.dueAt || state.isOver() || !job.awaitsReports())) {
+      reading.collecting = false;
+      analyse(job, state, reading);
+      reading.dueAt =
+          clock.getAsLong() + Math.max(LEAST_REST_NANOS, REST_RATIO * (clock.getAsLong() - now));
+    }
+  }
+
+  private void analyse(MonitoredJob job, JobState state, Reading reading) {
+    long takenAt = clock.getAsLong();
+    long count = job.reportCount();
+    synchronized (this) {
+      reading.run = state.ranks.size() > MOST_RANKS_HELD_TWICE ? null : reading.run;
+    }
+    JobAnalysis.WithRun made;
+    try {
+      made =
+          JobAnalysis.of(
+              job.reports(), count, job.state().ranks.stream().allMatch(JobState.Heard::isClosed));
+    } catch (RuntimeException | OutOfMemoryError e) {
+      LOG.log(System.Logger.Level.WARNING, "cannot analyse job " + Wording.printable(job.name), e);
+      made = JobAnalysis.failed(count, e);
+    }
+    synchronized (this) {
+      reading.analysis = made.analysis();
+      reading.run = made.run();
+      reading.takenAt = takenAt;
+      notifyAll();
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.dovetail.monitor;
+
+import dev.dovetail.profile.RankReport;
+import dev.dovetail.profile.RunReport;
+import dev.dovetail.profile.internal.format.RankCodec;
+import dev.dovetail.profile.internal.live.RankUpdate;
+import dev.dovetail.profile.internal.live.TraceParts;
+import dev.dovetail.profile.internal.replay.Replay;
+import dev.dovetail.profile.internal.text.RunText;
+import dev.dovetail.profile.internal.trace.CallTrace;
+import dev.dovetail.profile.internal.trace.RankData;
+import dev.dovetail.profile.internal.trace.RunData;
+import dev.dovetail.profile.internal.trace.WindowData;
+import dev.dovetail.profile.internal.view.ReportData;
+import dev.dovetail.profile.page.internal.Html;
+import dev.dovetail.profile.page.internal.RunSections;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * What was made of a job's reports at one time. Immutable.
+ *
+ * @param number differs for each analysis, also of another monitor on the same port
+ * @param reportCount the job's when they were taken
+ */
+record JobAnalysis(
+    long number, long reportCount, String summary, Html verdict, Html charts, String text) {
+  /** A larger job's critical path is not drawn, which would take a second copy of its traces. */
+  private static final int MOST_RANKS_WITH_PATH = 64;
+
+  /** A report is left out if it lacks more than both of these of the latest one's window. */
+  private static final double MOST_SECONDS_BEHIND = 3;
+
+  private static final double MOST_SHARE_BEHIND = 0.25;
+
+  /** An analysis with the run that it is of, which takes far more memory. */
+  record WithRun(JobAnalysis analysis, RunReport run) {}
+
+  /** Cuts the traces where the earliest report was taken, unless all ranks had ended their work. */
+  static WithRun of(List<RankUpdate.Report> all, long reportCount, boolean whole) {
+    int resets = all.stream().mapToInt(RankUpdate.Report::resets).max().orElse(0);
+    RankUpdate.Report latest =
+        all.stream()
+            .filter(report -> report.resets() == resets)
+            .max(Comparator.comparingLong(RankUpdate.Report::takenAt))
+            .orElse(null);
+    List<RankUpdate.Report> fitting =
+        all.stream()
+            .filter(
+                report ->
+                    latest != null
+                        && report.resets() == resets
+                        && (whole || !isFarBehind(report, latest)))
+            .toList();
+    long until = fitting.stream().mapToLong(RankUpdate.Report::takenAt).min().orElse(0);
+    List<RankReport> reports = new ArrayList<>();
+    List<RankData> drawn = new ArrayList<>();
+    for (RankUpdate.Report report : fitting) {
+      RankData data = RankCodec.decode(report.bytes());
+      CallTrace trace = data.trace();
+      WindowData window = data.profile().window();
+      if (trace != null && !whole) {
+        data = data.with(TraceParts.until(trace, until - data.profile().clockOffsets()[0]), window);
+      }
+      reports.add(RankReport.fromBytes(RankCodec.encode(data)));
+      drawn.add(
+          data.ranks() <= MOST_RANKS_WITH_PATH
+              ? data
+              : data.with(null, new WindowData(window.number(), 0, List.of())));
+    }
+    RunReport run = RunReport.of(reports);
+    RunData data = new RunData(drawn);
+    Replay replay = run.rankCount() <= MOST_RANKS_WITH_PATH ? ReportData.replay(run, data) : null;
+    Html verdict = new Html();
+    new RunSections(verdict, run, data, replay).verdict();
+    Html charts = new Html();
+    if (!reports.isEmpty()) {
+      RunSections sections = new RunSections(charts, run, data, replay);
+      sections.queries();
+      sections.traffic();
+      sections.timeline();
+      sections.repairs();
+    }
+    String summary = RunText.summary(data);
+    String text =
+        run.rankCount() <= JobWording.MOST_RANK_ROWS
+            ? run.report()
+            : summary + "\n" + run.verdict() + "\n";
+    return new WithRun(
+        new JobAnalysis(
+            ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE),
+            reportCount,
+            summary,
+            verdict,
+            charts,
+            text),
+        run);
+  }
+
+  static WithRun failed(long reportCount, Throwable cause) {
+    String why = "The reports could not be analysed: " + cause;
+    return new WithRun(
+        new JobAnalysis(
+            ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE),
+            reportCount,
+            why,
+            new Html(),
+            new Html(),
+            why + "\n"),
+        RunReport.of(List.of()));
+  }
+
+  private static boolean isFarBehind(RankUpdate.Report report, RankUpdate.Report latest) {
+    double behind =
+        Math.min(
+            Math.abs(latest.seconds() - report.seconds()),
+            (latest.takenAt() - report.takenAt()) / 1e9);
+    return behind > Math.max(MOST_SECONDS_BEHIND, MOST_SHARE_BEHIND * latest.seconds());
+  }
+}

@@ -1,0 +1,177 @@
+package dev.dovetail.monitor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import dev.dovetail.json.RunDocument;
+import dev.dovetail.profile.RunReport;
+import dev.dovetail.profile.internal.live.UpdateCodec;
+import dev.dovetail.profile.internal.text.Wording;
+import dev.dovetail.prometheus.internal.FinalScrape;
+import dev.dovetail.prometheus.internal.Replies;
+import dev.dovetail.prometheus.internal.Scrapes;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.HttpURLConnection;
+import java.net.URLDecoder;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What each path of the monitor answers. */
+final class MonitorRoutes implements HttpHandler {
+  private static final System.Logger LOG = System.getLogger(MonitorRoutes.class.getName());
+  private static final String HTML = "text/html; charset=utf-8";
+  private static final String TEXT = "text/plain; charset=utf-8";
+
+  /** How long the page waits for a first analysis, and how long the others do. */
+  private static final Duration PAGE_PATIENCE = Duration.ofMillis(1500);
+
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  private final Jobs jobs;
+  private final Analyst analyst;
+  private final UpdateIntake intake;
+  private final FinalScrape finalScrape;
+  private final JobMetrics metrics = new JobMetrics();
+
+  MonitorRoutes(Jobs jobs, Analyst analyst, UpdateIntake intake, FinalScrape finalScrape) {
+    this.jobs = jobs;
+    this.analyst = analyst;
+    this.intake = intake;
+    this.finalScrape = finalScrape;
+  }
+
+  @Override
+  public void handle(HttpExchange exchange) throws IOException {
+    String path = exchange.getRequestURI().getRawPath();
+    try {
+      route(path, exchange);
+    } catch (InterruptedException e) {
+      throw new InterruptedIOException("the request was dropped");
+    } catch (RuntimeException e) {
+      LOG.log(System.Logger.Level.WARNING, "cannot answer " + path, e);
+      Replies.error(
+          exchange, HttpURLConnection.HTTP_INTERNAL_ERROR, "cannot answer " + path + ": " + e);
+    }
+    Replies.finish(exchange);
+  }
+
+  private void route(String path, HttpExchange exchange) throws IOException, InterruptedException {
+    String method = exchange.getRequestMethod();
+    if (method.equals("POST") && path.equals(UpdateCodec.PATH)) {
+      intake.take(exchange);
+    } else if (!List.of("GET", "HEAD").contains(method)) {
+      Replies.error(exchange, HttpURLConnection.HTTP_BAD_METHOD, "only GET and HEAD are served");
+    } else if (path.equals("/metrics")) {
+      Scrapes.answer(
+          exchange,
+          finalScrape,
+          () -> Collections.enumeration(metrics.collect(states(), finalScrape.hasBegun())));
+    } else if (List.of("/", "/job", "/report", "/flight").contains(path)) {
+      String name = parameter(exchange, "job");
+      MonitoredJob job = (name.isEmpty() ? jobs.latest() : jobs.named(name)).orElse(null);
+      if (path.equals("/")) {
+        page(job, exchange);
+      } else if (job == null && !name.isEmpty()) {
+        Replies.error(
+            exchange,
+            HttpURLConnection.HTTP_NOT_FOUND,
+            Wording.printable(
+                "no job is called \""
+                    + name
+                    + "\"; there are "
+                    + states().stream().map(state -> state.name).toList()));
+      } else if (path.equals("/job")) {
+        document(job, exchange);
+      } else {
+        text(job, exchange);
+      } // the alerts link to /flight
+    } else {
+      Replies.error(
+          exchange,
+          HttpURLConnection.HTTP_NOT_FOUND,
+          "the paths are /, /report, /job and /metrics");
+    }
+  }
+
+  /**
+   * A page whose job is unknown keeps asking, since a monitor that was restarted will hear of it.
+   */
+  private void page(@Nullable MonitoredJob job, HttpExchange exchange)
+      throws IOException, InterruptedException {
+    if (job == null) {
+      Replies.ok(exchange, HTML, text -> text.write(JobPage.waiting()));
+      return;
+    }
+    String have = parameter(exchange, "have");
+    Analyst.Result result =
+        analyst.read(job, false, have.isEmpty() ? PAGE_PATIENCE : Duration.ZERO);
+    String html =
+        JobPage.of(
+            job.state(),
+            states(),
+            result == null ? null : result.analysis(),
+            result == null ? 0 : result.ageNanos(),
+            have,
+            parameter(exchange, "ranks").equals("all"));
+    Replies.ok(exchange, HTML, text -> text.write(html));
+  }
+
+  private void text(@Nullable MonitoredJob job, HttpExchange exchange)
+      throws IOException, InterruptedException {
+    if (job == null) {
+      Replies.ok(exchange, TEXT, text -> text.write("No rank has reported yet.\n"));
+      return;
+    }
+    Analyst.Result result = analyst.read(job, false, PATIENCE);
+    String others =
+        states().stream()
+            .filter(other -> !other.name.equals(job.name))
+            .map(other -> "\"" + other.name + "\" (" + JobWording.status(other) + ")")
+            .collect(Collectors.joining(", "));
+    String report =
+        JobText.of(job.state(), result == null ? null : result.analysis())
+            + (others.isEmpty()
+                ? ""
+                : "\nOther jobs, for ?job=NAME: " + Wording.printable(others) + "\n");
+    Replies.ok(exchange, TEXT, text -> text.write(report));
+  }
+
+  private void document(@Nullable MonitoredJob job, HttpExchange exchange)
+      throws IOException, InterruptedException {
+    Analyst.Result result = job == null ? null : analyst.read(job, true, PATIENCE);
+    RunReport run = job == null ? RunReport.of(List.of()) : result == null ? null : result.run();
+    if (run == null) {
+      Replies.error(
+          exchange,
+          HttpURLConnection.HTTP_UNAVAILABLE,
+          "the reports are still being analysed; try again");
+      return;
+    }
+    ObjectNode live = JsonNodeFactory.instance.objectNode().putNull("stall");
+    if (job != null) {
+      JobFields.add(live, job.state());
+    }
+    Replies.stream(exchange, "application/json", text -> RunDocument.write(run, live, text));
+  }
+
+  private List<JobState> states() {
+    return jobs.all().stream().map(MonitoredJob::state).toList();
+  }
+
+  private static String parameter(HttpExchange exchange, String name) {
+    return Stream.ofNullable(exchange.getRequestURI().getRawQuery())
+        .flatMap(query -> Stream.of(query.split("&", -1)))
+        .filter(pair -> pair.startsWith(name + "="))
+        .map(pair -> URLDecoder.decode(pair.substring(name.length() + 1), UTF_8))
+        .findFirst()
+        .orElse("");
+  }
+}

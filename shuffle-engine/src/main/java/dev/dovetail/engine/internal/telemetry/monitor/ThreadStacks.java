@@ -1,0 +1,54 @@
+package dev.dovetail.engine.internal.telemetry.monitor;
+
+import dev.dovetail.profile.internal.live.RankUpdate;
+import dev.dovetail.stats.internal.EnumLabels;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/** The stacks of the threads that may explain why a rank holds the job up. */
+final class ThreadStacks {
+  private static final int MAX_THREADS = 12;
+  private static final int MAX_FRAMES = 32;
+  private static final List<String> LIBRARIES =
+      List.of(
+          "java.",
+          "jdk.",
+          "sun.",
+          "com.sun.",
+          "dev.dovetail.engine.internal.",
+          "dev.dovetail.prometheus.",
+          "dev.dovetail.monitor.");
+
+  private ThreadStacks() {}
+
+  /** Takes the threads that are in the program's code, those that keep the JVM alive first. */
+  static List<RankUpdate.ThreadStack> take() {
+    return Thread.getAllStackTraces().entrySet().stream()
+        .filter(
+            entry ->
+                !entry.getKey().equals(Thread.currentThread())
+                    && Arrays.stream(entry.getValue()).anyMatch(ThreadStacks::isOfProgram))
+        .sorted(
+            Comparator.comparing(
+                    (Map.Entry<Thread, StackTraceElement[]> entry) -> entry.getKey().isDaemon())
+                .thenComparing(entry -> entry.getKey().getState() != Thread.State.RUNNABLE)
+                .thenComparing(entry -> entry.getKey().getName()))
+        .limit(MAX_THREADS)
+        .map(
+            entry ->
+                new RankUpdate.ThreadStack(
+                    entry.getKey().getName(),
+                    EnumLabels.of(entry.getKey().getState()),
+                    Arrays.stream(entry.getValue())
+                        .limit(MAX_FRAMES)
+                        .map(StackTraceElement::toString)
+                        .toList()))
+        .toList();
+  }
+
+  private static boolean isOfProgram(StackTraceElement frame) {
+    return LIBRARIES.stream().noneMatch(frame.getClassName()::startsWith);
+  }
+}
