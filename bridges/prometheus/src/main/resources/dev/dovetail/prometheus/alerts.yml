@@ -16,6 +16,9 @@ groups:
           last_over_time(push_time_seconds[5m]) != last_over_time(push_time_seconds[1h] offset 5m)
           unless last_over_time(dovetail_statistics_id[5m])
 
+      # A monitor repeats the last levels of a rank that has gone.
+      - record: dovetail:rank_gone
+        expr: max without (state) (last_over_time(dovetail_rank_state{state=~"lost|ended"}[2m])) == 1
       - alert: DovetailOperationStuck
         expr: |
           last_over_time(dovetail_oldest_operation_age_seconds[2m]) > 120
@@ -23,6 +26,7 @@ groups:
           unless ignoring (peer, overflow) rate(dovetail_peer_recv_bytes_total[2m]) > 0
           unless rate(dovetail_shuffle_payload_local_bytes_sum[2m]) > 0
           unless time() - last_over_time(push_time_seconds[2m]) > 60
+          unless dovetail:rank_gone
         for: 1m
         labels:
           severity: warning
@@ -50,20 +54,39 @@ groups:
 
       - alert: DovetailPeerLost
         expr: |
-          increase(dovetail_peers_lost_total[5m]) > 0
+          increase(dovetail_lost_peer_total[5m]) > 0
           or
-          last_over_time(dovetail_peers_lost_total[5m]) > 0
+          last_over_time(dovetail_lost_peer_total[5m]) > 0
           unless (
-            last_over_time(dovetail_peers_lost_total[5m])
-            == last_over_time(dovetail_peers_lost_total[1h] offset 5m)
-            unless dovetail:new_run
+            last_over_time(dovetail_lost_peer_total[5m])
+            == last_over_time(dovetail_lost_peer_total[1h] offset 5m)
+            unless ignoring (peer) dovetail:new_run
           )
         labels:
           severity: critical
         annotations:
-          summary: Rank {{ $labels.rank }} lost a peer
-          description: http://{{ $labels.instance }}/flight names the peer. The survivors need a new engine.
-
+          summary: Rank {{ $labels.rank }} lost rank {{ $labels.peer }}
+          description: Rank {{ $labels.peer }} was killed, hangs or is cut off. The survivors need a new engine.
+      # This and the next need a monitor. They last 15 minutes, also if the monitor goes with its job.
+      - alert: DovetailRankLost
+        expr: |
+          max without (state) (
+            last_over_time(dovetail_rank_state{state="lost"}[15m]) == 1
+            unless last_over_time(dovetail_rank_state{state="lost"}[2m] offset 15m) == 1
+          )
+        labels:
+          severity: critical
+        annotations:
+          summary: Rank {{ $labels.rank }} of job {{ $labels.dovetail_job }} is lost
+          description: It was killed, hangs or is cut off. http://{{ $labels.instance }}/ has its last state.
+      - alert: DovetailJobFailed
+        expr: |
+          last_over_time(dovetail_job_failed[15m]) unless last_over_time(dovetail_job_failed[2m] offset 15m)
+        labels:
+          severity: critical
+        annotations:
+          summary: "Job {{ $labels.dovetail_job }} failed{{ with $labels.peer }} because of rank {{ . }}{{ end }}: {{ $labels.kind }}"
+          description: http://{{ $labels.instance }}/ has the cause.
       # A rank that ends cleanly shows 0 in its last scrape. One that was only detached leaves a
       # target that is still up.
       - alert: DovetailRankVanished
@@ -87,6 +110,7 @@ groups:
             sum without (stage) (rate(dovetail_memory_wait_seconds_sum[2m])) > 0.25
           )
           unless time() - last_over_time(push_time_seconds[2m]) > 60
+          unless dovetail:rank_gone
         for: 5m
         labels:
           severity: warning
@@ -105,9 +129,9 @@ groups:
           description: Its figures are incomplete. http://{{ $labels.instance }}/audit shows the stray component.
 
       # "peer" is the rank at fault, whichever rank reports it. If other labels than cluster,
-      # namespace and job tell your jobs apart, add them to the list.
+      # namespace, job and dovetail_job tell your jobs apart, add them to the list.
       - alert: DovetailRankSlowsTheJob
-        expr: sum by (cluster, namespace, job, peer, cause) (rate(dovetail_verdict_blame_seconds_total[5m])) > 0.1
+        expr: sum by (cluster, namespace, job, dovetail_job, peer, cause) (rate(dovetail_verdict_blame_seconds_total[5m])) > 0.1
         for: 5m
         labels:
           severity: warning

@@ -13,6 +13,10 @@ scrape_configs:
       - url: http://127.0.0.1:9400/targets
         refresh_interval: 5s
 
+  # For a monitor, in place of the above:
+  # - job_name: dovetail
+  #   static_configs:
+  #     - targets: [127.0.0.1:9500]
   # For jobs that end before a scrape:
   # - job_name: pushgateway
   #   honor_labels: true

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.dovetail.profile.internal.live.LiveReports;
 import dev.dovetail.prometheus.internal.ExportedNames;
 import dev.dovetail.stats.internal.Catalogue;
 import dev.dovetail.stats.internal.PrometheusNames;
@@ -50,6 +51,9 @@ class ShippedFilesTest {
     Catalogue.all().forEach(metric -> exported.addAll(PrometheusNames.claimed(metric)));
     exported.add(PrometheusNames.exposed(ExportedNames.STATISTICS_ID));
     exported.add(PrometheusNames.exposed(ExportedNames.RANK_RUNNING));
+    LiveReports.HEAVIEST.values().forEach(metric -> exported.add(PrometheusNames.exposed(metric)));
+    exported.addAll(
+        List.of("dovetail_rank_state", "dovetail_job_failed", "dovetail_job")); // a monitor's
 
     assertThat(matches("(dovetail_\\w+)", "alerts.yml")).isNotEmpty().isSubsetOf(exported);
     assertThat(matches("(dovetail_\\w+)", "dashboard.json")).isNotEmpty().isSubsetOf(exported);

@@ -50,22 +50,22 @@ tests:
   - name: a lost peer fires, also before the first scrape, and then clears
     interval: 1m
     input_series:
-      - {series: 'dovetail_peers_lost_total{instance="a:1",rank="0"}', values: 0x9 1x20}
-      - {series: 'dovetail_peers_lost_total{instance="a:1",rank="1"}', values: _x10 1x20}
-      - {series: 'dovetail_peers_lost_total{instance="a:1",rank="2"}', values: 0x30}
+      - {series: 'dovetail_lost_peer_total{instance="a:1",rank="0",peer="7"}', values: 0x9 1x20}
+      - {series: 'dovetail_lost_peer_total{instance="a:1",rank="1",peer="7"}', values: _x10 1x20}
+      - {series: 'dovetail_lost_peer_total{instance="a:1",rank="2",peer="7"}', values: 0x30}
     alert_rule_test:
       - {eval_time: 9m, alertname: DovetailPeerLost}
       - eval_time: 11m
         alertname: DovetailPeerLost
         exp_alerts:
-          - exp_labels: {severity: critical, instance: "a:1", rank: "0"}
+          - exp_labels: {severity: critical, instance: "a:1", rank: "0", peer: "7"}
             exp_annotations:
-              summary: Rank 0 lost a peer
-              description: http://a:1/flight names the peer. The survivors need a new engine.
-          - exp_labels: {severity: critical, instance: "a:1", rank: "1"}
+              summary: Rank 0 lost rank 7
+              description: Rank 7 was killed, hangs or is cut off. The survivors need a new engine.
+          - exp_labels: {severity: critical, instance: "a:1", rank: "1", peer: "7"}
             exp_annotations:
-              summary: Rank 1 lost a peer
-              description: http://a:1/flight names the peer. The survivors need a new engine.
+              summary: Rank 1 lost rank 7
+              description: Rank 7 was killed, hangs or is cut off. The survivors need a new engine.
       - {eval_time: 17m, alertname: DovetailPeerLost}
 
   - name: memory pressure is a full budget or long waits, but not a spike
@@ -137,9 +137,9 @@ tests:
     interval: 30s
     input_series:
       - {series: 'dovetail_operations_total{rank="0",kind="shuffle",outcome="failed"}', values: 1x29 stale 1x29}
-      - {series: 'dovetail_peers_lost_total{rank="0"}', values: 1x29 stale 1x29}
+      - {series: 'dovetail_lost_peer_total{rank="0",peer="7"}', values: 1x29 stale 1x29}
       - {series: 'dovetail_statistics_id{rank="0"}', values: 77x29 stale 77x29}
-      - {series: 'dovetail_peers_lost_total{rank="1"}', values: 1x19 stale _x20 1x19}
+      - {series: 'dovetail_lost_peer_total{rank="1",peer="7"}', values: 1x19 stale _x20 1x19}
     promql_expr_test:
       - {expr: 'count_over_time(ALERTS[24m])', eval_time: 30m, exp_samples: []}
 
@@ -147,7 +147,7 @@ tests:
     interval: 1m
     input_series:
       - {series: 'dovetail_operations_total{rank="0",kind="shuffle",outcome="failed"}', values: 1x9 stale _x9 2x9}
-      - {series: 'dovetail_peers_lost_total{rank="0"}', values: 1x9 stale _x9 2x9}
+      - {series: 'dovetail_lost_peer_total{rank="0",peer="7"}', values: 1x9 stale _x9 2x9}
     promql_expr_test:
       - {expr: count(ALERTS), eval_time: 21m, exp_samples: [{labels: '{}', value: 2}]}
 
@@ -159,7 +159,7 @@ tests:
       - {series: 'dovetail_memory_reserved_bytes{rank="0"}', values: 0x19 stale 0x9}
       - {series: 'dovetail_memory_limit_bytes{rank="0"}', values: 100x19 stale 100x9}
       - {series: 'dovetail_statistics_instances{rank="0"}', values: 2x19 stale 2x9}
-      - {series: 'dovetail_peers_lost_total{rank="0"}', values: _x18 1 1 stale 1x9}
+      - {series: 'dovetail_lost_peer_total{rank="0",peer="7"}', values: _x18 1 1 stale 1x9}
       - {series: 'dovetail_operations_total{rank="0",kind="shuffle",outcome="failed"}', values: _x18 1 1 stale 1x9}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertstate="firing"})', eval_time: 10m, exp_samples: [{labels: '{}', value: 5}]}
@@ -169,17 +169,17 @@ tests:
     interval: 1m
     input_series:
       - {series: 'dovetail_operations_total{job="engine",rank="0",kind="shuffle",outcome="failed"}', values: 1x40}
-      - {series: 'dovetail_peers_lost_total{job="engine",rank="0"}', values: 1x40}
+      - {series: 'dovetail_lost_peer_total{job="engine",rank="0",peer="7"}', values: 1x40}
       - {series: 'dovetail_statistics_id{job="engine",rank="0"}', values: 77x19 33x20}
       - {series: 'push_time_seconds{job="engine",rank="0"}', values: 0x19 1200x20}
       - {series: 'dovetail_operations_total{job="no-engine",rank="0",kind="shuffle",outcome="failed"}', values: 1x40}
       - {series: 'push_time_seconds{job="no-engine",rank="0"}', values: 0x19 1200x20}
-      - {series: 'dovetail_peers_lost_total{job="scraped",pod="p",rank="0"}', values: 1x9 stale _x9 1x20}
+      - {series: 'dovetail_lost_peer_total{job="scraped",pod="p",rank="0",peer="7"}', values: 1x9 stale _x9 1x20}
       - {series: 'dovetail_statistics_id{job="scraped",pod="p",rank="0"}', values: 77x9 stale _x9 33x20}
-      - {series: 'dovetail_peers_lost_total{job="periodic",rank="0"}', values: 1x40}
+      - {series: 'dovetail_lost_peer_total{job="periodic",rank="0",peer="7"}', values: 1x40}
       - {series: 'dovetail_statistics_id{job="periodic",rank="0"}', values: 77x40}
       - {series: 'push_time_seconds{job="periodic",rank="0"}', values: 0+60x40}
-      - {series: 'dovetail_peers_lost_total{job="mended",rank="0"}', values: 1x19 0x20}
+      - {series: 'dovetail_lost_peer_total{job="mended",rank="0",peer="7"}', values: 1x19 0x20}
       - {series: 'dovetail_statistics_id{job="mended",rank="0"}', values: 77x19 33x20}
     promql_expr_test:
       - {expr: ALERTS, eval_time: 19m, exp_samples: []}
@@ -244,3 +244,30 @@ tests:
               summary: Rank 1 stopped answering while it was running
               description: The process at removed was killed, hangs or cannot be reached.
       - {eval_time: 21m, alertname: DovetailRankVanished}
+
+  - name: a monitor names a lost rank and a failed job for a while, and its last levels alert nobody
+    interval: 30s
+    input_series:
+      - {series: 'dovetail_rank_state{instance="m:1",dovetail_job="j",rank="3",state="lost"}', values: 0x3 1x60}
+      - {series: 'dovetail_rank_state{instance="m:1",dovetail_job="j",rank="4",state="lost"}', values: 0x64}
+      - {series: 'dovetail_oldest_operation_age_seconds{instance="m:1",dovetail_job="j",rank="3"}', values: 200x64}
+      - {series: 'dovetail_job_failed{instance="m:1",dovetail_job="j",kind="peer_lost",peer="3"}', values: _x4 1 stale}
+    alert_rule_test:
+      - {eval_time: 1m, alertname: DovetailRankLost}
+      - eval_time: 10m
+        alertname: DovetailRankLost
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: "m:1", dovetail_job: j, rank: "3"}
+            exp_annotations:
+              summary: Rank 3 of job j is lost
+              description: It was killed, hangs or is cut off. http://m:1/ has its last state.
+      - eval_time: 10m
+        alertname: DovetailJobFailed
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: "m:1", dovetail_job: j, kind: peer_lost, peer: "3"}
+            exp_annotations:
+              summary: "Job j failed because of rank 3: peer_lost"
+              description: http://m:1/ has the cause.
+      - {eval_time: 10m, alertname: DovetailOperationStuck}
+      - {eval_time: 20m, alertname: DovetailRankLost}
+      - {eval_time: 20m, alertname: DovetailJobFailed}

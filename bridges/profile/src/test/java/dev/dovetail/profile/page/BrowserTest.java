@@ -10,13 +10,12 @@ import dev.dovetail.engine.Work;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.page.internal.TimeAxis;
-import dev.dovetail.testing.Needs;
+import dev.dovetail.testing.Chromium;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -25,8 +24,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.logging.LogType;
 
 class BrowserTest {
@@ -38,23 +35,7 @@ class BrowserTest {
 
   @BeforeAll
   static void startChromium() {
-    ChromeOptions options =
-        new ChromeOptions()
-            .setBinary(Needs.program("chromium").toFile())
-            .addArguments(
-                "--headless=new",
-                "--no-sandbox",
-                "--disable-dev-shm-usage",
-                "--window-size=1280,900",
-                "--no-proxy-server",
-                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1");
-    options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "ALL"));
-    browser =
-        new ChromeDriver(
-            new ChromeDriverService.Builder()
-                .usingDriverExecutable(Needs.program("chromedriver").toFile())
-                .build(),
-            options);
+    browser = Chromium.start();
   }
 
   @AfterEach
@@ -219,5 +200,15 @@ class BrowserTest {
     open(run.queries().get(0));
     assertThat(text("#operators .operators")).contains(HOSTILE);
     assertThat(all("#operators rect.span.outside")).hasSize(2);
+  }
+
+  @Test
+  void aRanksOwnPageMarksWhatItCannotKnowAsUnknown() throws IOException {
+    open(RunReport.of(MadeUpRun.of(3, 1, "orders").ranks().subList(0, 1)));
+
+    assertThat(all("#traffic td"))
+        .extracting(cell -> cell.getText().equals("?"))
+        .containsExactly(false, false, false, false, true, true, false, true, true);
+    assertThat(text(".note")).contains("at least");
   }
 }

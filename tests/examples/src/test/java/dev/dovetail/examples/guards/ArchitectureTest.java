@@ -73,6 +73,7 @@ class ArchitectureTest {
     "arrow,        core org.apache.arrow org.apache.commons.compress com.github.luben"
         + " com.google.flatbuffers",
     "profile.page, telemetry com.fasterxml.jackson",
+    "monitor, core dev.dovetail.json dev.dovetail.profile.page dev.dovetail.prometheus com.fasterxml.jackson io.prometheus com.sun.net.httpserver",
   })
   void aModuleUsesOnlyWhatLiesBelowIt(String module, String uses) {
     DescribedPredicate<JavaClass> own =
@@ -104,7 +105,8 @@ class ArchitectureTest {
         .resideInAnyPackage("dev.dovetail.profile", "dev.dovetail.profile.internal..")
         .should()
         .onlyDependOnClassesThat(
-            resideInAnyPackage(TELEMETRY).or(resideInAnyPackage("", "java..", "org.jspecify..")))
+            resideInAnyPackage(TELEMETRY)
+                .or(resideInAnyPackage("", "java..", "javax.crypto..", "org.jspecify..")))
         .check(CLASSES);
   }
 
@@ -131,6 +133,7 @@ class ArchitectureTest {
     "telemetry.host, telemetry.trace",
     "telemetry.profiler, event telemetry.trace telemetry.host",
     "telemetry.operator, ''",
+    "telemetry.monitor, event telemetry telemetry.profiler",
     "telemetry, event channel.frame telemetry.trace telemetry.profiler telemetry.operator",
   })
   void aPartOfTheEngineUsesOnlyThePartsBelowIt(String part, String uses) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dovetail.cli.Flags;
 import dev.dovetail.engine.Engine;
+import dev.dovetail.monitor.Monitor;
 import dev.dovetail.prometheus.PrometheusEndpoint;
 import dev.dovetail.stats.Metric;
 import dev.dovetail.stats.Statistics;
@@ -71,14 +72,22 @@ class SurfaceTest {
     List<String> routes = new ArrayList<>();
     try (Engine engine = Engine.builder().statistics(Statistics.create()).start();
         var endpoint = PrometheusEndpoint.serve(engine, 0)) {
-      String refusal = get(client, endpoint.port(), "/which-paths-are-there").body();
-      for (var path : Pattern.compile("/\\w*").matcher(refusal).results().toList()) {
-        HttpResponse<String> reply = get(client, endpoint.port(), path.group());
-        String type = reply.headers().firstValue("content-type").orElseThrow();
-        routes.add("GET %s %s %s".formatted(path.group(), reply.statusCode(), type));
-      }
+      listRoutes(client, endpoint.port(), "", routes);
+    }
+    try (Monitor monitor = Monitor.builder().start()) {
+      listRoutes(client, monitor.port(), "monitor ", routes);
     }
     check("routes", routes);
+  }
+
+  private static void listRoutes(HttpClient client, int port, String server, List<String> routes)
+      throws IOException, InterruptedException {
+    String refusal = get(client, port, "/which-paths-are-there").body();
+    for (var path : Pattern.compile("/\\w*").matcher(refusal).results().toList()) {
+      HttpResponse<String> reply = get(client, port, path.group());
+      String type = reply.headers().firstValue("content-type").orElseThrow();
+      routes.add("%sGET %s %s %s".formatted(server, path.group(), reply.statusCode(), type));
+    }
   }
 
   @Test
