@@ -25,7 +25,7 @@ public final class TraceParts {
   }
 
   /** Returns a priority sample of about so many stretches, as a rank itself keeps one. */
-  static CallTrace sample(CallTrace trace, int most) {
+  public static CallTrace sample(CallTrace trace, int most) {
     int last = trace.stretches().size() - 1;
     if (last < most) {
       return trace;

@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The reports of a stepping job of any size. Each step takes 2 ms and some noise, and rank 1's
@@ -27,6 +28,7 @@ import java.util.stream.IntStream;
 final class MadeTrace {
   private static final long WORK_NANOS = 2_000_000;
   private static final long TRANSIT_NANOS = 100_000;
+  private static final int CALLS_A_STRETCH = 32;
   private static final String NAME = "step";
 
   private final int ranks;
@@ -45,12 +47,18 @@ final class MadeTrace {
   }
 
   static List<RankReport> reports(int ranks, int calls, boolean sparse) {
-    MadeTrace job = new MadeTrace(ranks, sparse);
-    IntStream.range(0, calls).forEach(job::step);
-    return IntStream.range(0, ranks).mapToObj(job::report).toList();
+    return data(ranks, calls, sparse)
+        .map(data -> RankReport.fromBytes(RankCodec.encode(data)))
+        .toList();
   }
 
-  private void step(int call) {
+  static Stream<RankData> data(int ranks, int calls, boolean sparse) {
+    MadeTrace job = new MadeTrace(ranks, sparse);
+    IntStream.range(0, calls).forEach(call -> job.step(call, call == calls - 1));
+    return IntStream.range(0, ranks).mapToObj(job::report);
+  }
+
+  private void step(int call, boolean isLast) {
     long[] finished = new long[ranks];
     Arrays.setAll(
         finished,
@@ -86,6 +94,9 @@ final class MadeTrace {
         trace.inputs().set(trace.inputs().add(), 0, left);
         trace.inputs().set(trace.inputs().add(), 0, right);
       }
+      if (isLast || (call + 1) % CALLS_A_STRETCH == 0) {
+        endStretch(trace, end);
+      }
     }
   }
 
@@ -100,12 +111,18 @@ final class MadeTrace {
     now[rank] = at;
   }
 
-  private RankReport report(int rank) {
+  private static void endStretch(CallTrace trace, long at) {
+    Rows stretches = trace.stretches();
+    int row = stretches.add();
+    stretches.set(row, StretchRow.INDEX, row);
+    stretches.set(row, StretchRow.START, row == 0 ? 0 : stretches.get(row - 1, StretchRow.END));
+    stretches.set(row, StretchRow.END, at);
+    stretches.set(row, StretchRow.STEPS_END, trace.steps().size());
+    stretches.set(row, StretchRow.CALLS_END, trace.calls().size());
+  }
+
+  private RankData report(int rank) {
     CallTrace trace = traces.set(rank, CallTrace.empty(0, false, rank, rank, 1));
-    int row = trace.stretches().add();
-    trace.stretches().set(row, StretchRow.END, now[rank]);
-    trace.stretches().set(row, StretchRow.STEPS_END, trace.steps().size());
-    trace.stretches().set(row, StretchRow.CALLS_END, trace.calls().size());
     OperationAggregate aggregate =
         new OperationAggregate(NAME, sparse ? "sparse" : "shuffle", "", ranks);
     aggregate.totals().set(CallTotals.Own.CALLS, trace.calls().size());
@@ -119,26 +136,24 @@ final class MadeTrace {
             null,
             zeros,
             zeros);
-    return RankReport.fromBytes(
-        RankCodec.encode(
-            new RankData(
-                rank,
-                ranks,
-                0,
-                1,
-                new MemoryUsage(0, 0, 0, 0, 0, 0),
-                Snapshot.empty(),
-                Snapshot.empty(),
-                null,
-                now[rank] / 1e9,
-                0,
-                0,
-                profile,
-                List.of(),
-                List.of(),
-                0,
-                trace,
-                null,
-                List.of())));
+    return new RankData(
+        rank,
+        ranks,
+        0,
+        1,
+        new MemoryUsage(0, 0, 0, 0, 0, 0),
+        Snapshot.empty(),
+        Snapshot.empty(),
+        null,
+        now[rank] / 1e9,
+        0,
+        0,
+        profile,
+        List.of(),
+        List.of(),
+        0,
+        trace,
+        null,
+        List.of());
   }
 }

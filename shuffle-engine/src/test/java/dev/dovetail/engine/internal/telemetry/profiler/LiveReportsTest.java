@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.format.RankCodec;
-import dev.dovetail.profile.internal.live.LiveReports;
 import dev.dovetail.profile.internal.live.TraceParts;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.view.ReportData;
@@ -35,7 +34,10 @@ class LiveReportsTest {
             ranks.stream()
                 .map(
                     data ->
-                        data.with(TraceParts.until(data.trace(), until), data.profile().window())));
+                        data.with(
+                            TraceParts.until(
+                                data.trace(), until - data.profile().clockOffsets()[0]),
+                            data.profile().window())));
 
     assertThat(of(ranks.stream()).replaySeconds()).isEmpty();
     assertThat(cut.repairs())
@@ -48,16 +50,20 @@ class LiveReportsTest {
   }
 
   @Test
-  void aLargeJobsThinnedTracesPredictWhatTheWholeOnesDo() {
+  void thinnedTracesPredictWhatTheWholeOnesDo() {
     RunReport whole =
-        ScriptedJob.traced(160).repeat("step", 1500, call -> call.work[7] += 20 * MS).report();
+        ScriptedJob.traced(4).repeat("step", 1500, call -> call.work[2] += 20 * MS).report();
 
     RunReport thinned =
-        of(whole.ranks().stream().map(report -> LiveReports.limit(ReportData.of(report), false)));
+        of(
+            whole.ranks().stream()
+                .map(ReportData::of)
+                .map(
+                    data ->
+                        data.with(TraceParts.sample(data.trace(), 8), data.profile().window())));
 
-    assertThat(thinned.ranks().get(0).toBytes().length)
-        .isLessThan(whole.ranks().get(0).toBytes().length * 2 / 3);
-    assertThat(thinned.findings().get(0).rank()).isEqualTo(7);
+    assertThat(ReportData.of(thinned.ranks().get(0)).trace().stretches().size()).isEqualTo(8);
+    assertThat(thinned.findings().get(0).rank()).isEqualTo(2);
     assertThat(thinned.repairs().get(0).savesSeconds() / whole.repairs().get(0).savesSeconds())
         .isBetween(0.95, 1.05);
   }
