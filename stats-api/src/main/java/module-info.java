@@ -22,7 +22,6 @@ module dev.dovetail.stats {
       dev.dovetail.engine,
       dev.dovetail.monitor;
   exports dev.dovetail.profile.internal.replay to
-      dev.dovetail.monitor,
       dev.dovetail.profile.page;
   exports dev.dovetail.profile.internal.text to
       dev.dovetail.monitor,

@@ -5,13 +5,11 @@ import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.format.RankCodec;
 import dev.dovetail.profile.internal.live.RankUpdate;
 import dev.dovetail.profile.internal.live.TraceParts;
-import dev.dovetail.profile.internal.replay.Replay;
 import dev.dovetail.profile.internal.text.RunText;
 import dev.dovetail.profile.internal.trace.CallTrace;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.RunData;
 import dev.dovetail.profile.internal.trace.WindowData;
-import dev.dovetail.profile.internal.view.ReportData;
 import dev.dovetail.profile.page.internal.Html;
 import dev.dovetail.profile.page.internal.RunSections;
 import java.util.ArrayList;
@@ -72,12 +70,13 @@ record JobAnalysis(
     }
     RunReport run = RunReport.of(reports);
     RunData data = new RunData(drawn);
-    Replay replay = run.rankCount() <= MOST_RANKS_WITH_PATH ? ReportData.replay(run, data) : null;
+
     Html verdict = new Html();
-    new RunSections(verdict, run, data, replay).verdict();
+    var top = new RunSections(verdict, run, data, run.rankCount() <= MOST_RANKS_WITH_PATH);
+    top.verdict();
     Html charts = new Html();
     if (!reports.isEmpty()) {
-      RunSections sections = new RunSections(charts, run, data, replay);
+      RunSections sections = top.into(charts);
       sections.queries();
       sections.traffic();
       sections.timeline();

@@ -135,7 +135,7 @@ final class Exchange implements ChunkOrigin {
     return !peers[peer].satisfied
         || !peers[peer].hasTakenAll()
         || (!finished && local != null && local.sendsTo(peer))
-        || (steps() != null && !relay().isDone() && relay().isNeighbour(peer));
+        || (steps() != null && !peers[peer].passedOn && relay().isNeighbour(peer));
   }
 
   void openHere(Operation<?> operation, int inEpoch, int id) {
@@ -210,6 +210,7 @@ final class Exchange implements ChunkOrigin {
   /** Sends a neighbour in the tree all that it gets. */
   void pass(int neighbour, byte[] bytes) {
     progressAt = clock.now();
+    peers[neighbour].passedOn = true;
     contribute(neighbour, bytes);
     declareTotals(links.to(neighbour), Objects.requireNonNull(local));
   }

@@ -31,6 +31,9 @@ final class PeerState {
   /** Whether all that this rank needs from it is here. */
   boolean satisfied;
 
+  /** Whether it has been sent its part of a relayed collective. */
+  boolean passedOn;
+
   boolean hasOpened() {
     return id != 0;
   }

@@ -35,8 +35,12 @@ public final class RunSections {
   private final Set<Integer> blamed;
   private final TimeAxis axis;
 
-  /** Without the replay, the critical path is not drawn. */
-  public RunSections(Html html, RunReport run, RunData data, @Nullable Replay replay) {
+  /** The critical path needs the traces in the data, and a second replay. */
+  public RunSections(Html html, RunReport run, RunData data, boolean withPath) {
+    this(html, run, data, withPath ? ReportData.replay(run, data) : null);
+  }
+
+  private RunSections(Html html, RunReport run, RunData data, @Nullable Replay replay) {
     this.html = html;
     this.run = run;
     this.data = data;
@@ -52,7 +56,12 @@ public final class RunSections {
   public static void drawAll(Html html, RunReport run) {
     RunData data = ReportData.of(run);
     html.element("p", RunText.summary(data), "class", "note");
-    new RunSections(html, run, data, ReportData.replay(run, data)).all();
+    new RunSections(html, run, data, true).all();
+  }
+
+  /** Returns the same sections, to be drawn elsewhere. */
+  public RunSections into(Html other) {
+    return new RunSections(other, run, data, replay);
   }
 
   public void repairs() {
