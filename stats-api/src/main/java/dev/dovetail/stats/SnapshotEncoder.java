@@ -1,6 +1,6 @@
 package dev.dovetail.stats;
 
-import java.io.ByteArrayOutputStream;
+import dev.dovetail.stats.internal.schema.VarintBuffer;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -39,15 +39,16 @@ final class SnapshotEncoder {
           ReportEntry.Format.HIT_RATE,
           ReportEntry.Format.THROUGHPUT);
 
-  private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+  private final VarintBuffer out = new VarintBuffer();
 
   private SnapshotEncoder() {}
 
   static byte[] encode(Snapshot snapshot) {
     SnapshotEncoder encoder = new SnapshotEncoder();
     encoder.body(snapshot);
-    ByteBuffer frame = ByteBuffer.allocate(HEADER_BYTES + encoder.out.size() + Integer.BYTES);
-    frame.putInt(MAGIC).put((byte) VERSION).putInt(frame.capacity()).put(encoder.out.toByteArray());
+    byte[] body = encoder.out.toBytes();
+    ByteBuffer frame = ByteBuffer.allocate(HEADER_BYTES + body.length + Integer.BYTES);
+    frame.putInt(MAGIC).put((byte) VERSION).putInt(frame.capacity()).put(body);
     return frame.putInt(checksum(frame.array())).array();
   }
 
@@ -113,15 +114,11 @@ final class SnapshotEncoder {
 
   private void bytes(byte[] bytes) {
     number(bytes.length);
-    out.writeBytes(bytes);
+    out.append(bytes);
   }
 
   private void number(long number) {
 
-    long rest = number;
-    for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
-      out.write((byte) (rest | 0x80));
-    }
-    out.write((byte) rest);
+    out.unsigned(number);
   }
 }

@@ -7,11 +7,13 @@ import dev.dovetail.profile.internal.live.RankUpdate;
 import dev.dovetail.profile.internal.live.TraceParts;
 import dev.dovetail.profile.internal.text.RunText;
 import dev.dovetail.profile.internal.trace.CallTrace;
+import dev.dovetail.profile.internal.trace.ProfileData;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.RunData;
 import dev.dovetail.profile.internal.trace.WindowData;
 import dev.dovetail.profile.page.internal.Html;
 import dev.dovetail.profile.page.internal.RunSections;
+import dev.dovetail.stats.Snapshot;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -58,15 +60,12 @@ record JobAnalysis(
     for (RankUpdate.Report report : fitting) {
       RankData data = RankCodec.decode(report.bytes());
       CallTrace trace = data.trace();
-      WindowData window = data.profile().window();
+
       if (trace != null && !whole) {
-        data = data.with(TraceParts.until(trace, until - data.profile().clockOffsets()[0]), window);
+        data = data.with(TraceParts.until(trace, until - data.profile().clockOffsets()[0]));
       }
       reports.add(RankReport.fromBytes(RankCodec.encode(data)));
-      drawn.add(
-          data.ranks() <= MOST_RANKS_WITH_PATH
-              ? data
-              : data.with(null, new WindowData(window.number(), 0, List.of())));
+      drawn.add(data.ranks() <= MOST_RANKS_WITH_PATH ? data : forCharts(data));
     }
     RunReport run = RunReport.of(reports);
     RunData data = new RunData(drawn);
@@ -109,6 +108,39 @@ record JobAnalysis(
             new Html(),
             why + "\n"),
         RunReport.of(List.of()));
+  }
+
+  /** Returns what the traffic, the timeline and the account of a failure are drawn from. */
+  private static RankData forCharts(RankData data) {
+    ProfileData profile = data.profile();
+    var drawn =
+        new ProfileData(
+            profile.enabled(),
+            profile.sentBytes(),
+            new WindowData(0, 0, List.of()),
+            List.of(),
+            profile.activity(),
+            profile.clockOffsets(),
+            profile.clockErrors());
+    return new RankData(
+        data.rank(),
+        data.ranks(),
+        data.resets(),
+        data.statisticsInstances(),
+        data.memory(),
+        Snapshot.empty(),
+        Snapshot.empty(),
+        data.failure(),
+        data.seconds(),
+        data.rowsIn(),
+        data.rowsOut(),
+        drawn,
+        data.flights(),
+        List.of(),
+        0,
+        null,
+        null,
+        List.of());
   }
 
   private static boolean isFarBehind(RankUpdate.Report report, RankUpdate.Report latest) {

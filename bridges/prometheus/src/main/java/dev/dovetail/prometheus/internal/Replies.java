@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsExchange;
-import java.io.BufferedWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -48,7 +47,7 @@ public final class Replies {
 
   private static void write(HttpExchange exchange, OutputStream to, Body body) throws IOException {
     try (Writer text =
-        new BufferedWriter(
+        new UnlockedWriter(
             new OutputStreamWriter(wantsGzip(exchange) ? new FastGzip(to) : to, UTF_8))) {
       body.writeTo(text);
     }

@@ -72,7 +72,11 @@ final class TraceCodec {
   }
 
   private static Rows read(VarintReader in, Rows rows) {
-    for (int left = in.between(0, Integer.MAX_VALUE); left > 0; left--) {
+    int count = in.between(0, Integer.MAX_VALUE);
+    rows.reserve(
+        in.available((int) Math.min(Integer.MAX_VALUE, (long) count * rows.width()))
+            / rows.width());
+    for (int left = count; left > 0; left--) {
       int row = rows.add();
       for (int column = 0; column < rows.width(); column++) {
         rows.set(row, column, in.number() + (row == 0 ? 0 : rows.get(row - 1, column)));

@@ -90,7 +90,8 @@ public final class VarintReader {
     }
   }
 
-  private int available(int count) {
+  /** Returns a count of items if so many can follow. */
+  int available(int count) {
     if (count < 0 || count > in.remaining()) {
       throw corrupt("it declares " + count + " items in " + in.remaining() + " bytes");
     }

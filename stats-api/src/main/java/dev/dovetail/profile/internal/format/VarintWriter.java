@@ -1,6 +1,6 @@
 package dev.dovetail.profile.internal.format;
 
-import java.io.ByteArrayOutputStream;
+import dev.dovetail.stats.internal.schema.VarintBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
@@ -12,15 +12,11 @@ import org.jspecify.annotations.Nullable;
  * Writes numbers as zigzag varints, and each distinct text once. {@link VarintReader} reads them.
  */
 public final class VarintWriter {
-  private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+  private final VarintBuffer out = new VarintBuffer();
   private final Map<String, Integer> texts = new HashMap<>();
 
   public VarintWriter number(long value) {
-    long rest = (value << 1) ^ (value >> 63);
-    for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
-      out.write((int) (rest & 0x7F) | 0x80);
-    }
-    out.write((int) rest);
+    out.unsigned((value << 1) ^ (value >> 63));
     return this;
   }
 
@@ -42,7 +38,7 @@ public final class VarintWriter {
 
   public VarintWriter bytes(byte[] value) {
     number(value.length);
-    out.writeBytes(value);
+    out.append(value);
     return this;
   }
 
@@ -69,6 +65,6 @@ public final class VarintWriter {
   }
 
   public byte[] toBytes() {
-    return out.toByteArray();
+    return out.toBytes();
   }
 }

@@ -38,17 +38,7 @@ public record RankData(
     queries = List.copyOf(queries);
   }
 
-  /** Returns a copy with another trace and window. */
-  public RankData with(@Nullable CallTrace newTrace, WindowData newWindow) {
-    var newProfile =
-        new ProfileData(
-            profile.enabled(),
-            profile.sentBytes(),
-            newWindow,
-            profile.earlier(),
-            profile.activity(),
-            profile.clockOffsets(),
-            profile.clockErrors());
+  public RankData with(@Nullable CallTrace newTrace) {
     return new RankData(
         rank,
         ranks,
@@ -61,7 +51,7 @@ public record RankData(
         seconds,
         rowsIn,
         rowsOut,
-        newProfile,
+        profile,
         flights,
         events,
         droppedEvents,

@@ -3,8 +3,10 @@ package dev.dovetail.profile.internal.trace;
 import dev.dovetail.profile.internal.trace.CallTotals.Own;
 import dev.dovetail.profile.internal.trace.CallTotals.Peer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.Predicate;
 
@@ -15,6 +17,9 @@ import java.util.function.Predicate;
 public final class RankTotals {
   private final int ranks;
   private final TreeMap<Integer, CallTotals> totalsByRank = new TreeMap<>();
+
+  /** Medians over all observers, which the verdict asks for once for each pair of ranks. */
+  private final Map<List<?>, Double> ofMissing = new ConcurrentHashMap<>();
 
   /** Adds up the aggregates that pass a filter, for each rank that has a window. */
   public RankTotals(
@@ -59,7 +64,8 @@ public final class RankTotals {
   public double about(Peer field, int rank) {
     return has(rank)
         ? seen(field, rank, rank)
-        : zeroIfUnknown(typical(rank, w -> seen(field, w, rank)));
+        : ofMissing.computeIfAbsent(
+            List.of(field, rank), any -> zeroIfUnknown(typical(rank, w -> seen(field, w, rank))));
   }
 
   /** Returns the payload from one rank to another, by the sender's count or else the receiver's. */

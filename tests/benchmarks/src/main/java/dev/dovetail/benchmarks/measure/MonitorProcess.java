@@ -2,6 +2,7 @@ package dev.dovetail.benchmarks.measure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -38,11 +39,17 @@ public final class MonitorProcess implements AutoCloseable {
     relay.start();
   }
 
-  /** Asks as a browser and Prometheus do, for gzip. */
-  public static String get(String url) throws IOException {
+  /** Asks for gzip, as a browser and Prometheus do, and returns what came. */
+  public static byte[] fetch(String url) throws IOException {
     var request = URI.create(url).toURL().openConnection(Proxy.NO_PROXY);
     request.setRequestProperty("Accept-Encoding", "gzip");
-    try (InputStream in = new GZIPInputStream(request.getInputStream(), 1 << 16)) {
+    try (InputStream in = request.getInputStream()) {
+      return in.readAllBytes();
+    }
+  }
+
+  public static String text(byte[] fetched) throws IOException {
+    try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(fetched), 1 << 16)) {
       return new String(in.readAllBytes(), UTF_8);
     }
   }
@@ -57,7 +64,7 @@ public final class MonitorProcess implements AutoCloseable {
                 for (String have = "0"; ; Thread.sleep(1000)) {
                   have =
                       analysis
-                          .matcher(get(address + "/?have=" + have))
+                          .matcher(text(fetch(address + "/?have=" + have)))
                           .results()
                           .map(found -> found.group(1))
                           .findFirst()

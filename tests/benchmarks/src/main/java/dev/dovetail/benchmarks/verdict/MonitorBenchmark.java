@@ -50,8 +50,9 @@ public final class MonitorBenchmark {
         benchmark.frozen =
             arguments.length > 2 && scrape >= scrapes / 2 ? Integer.parseInt(arguments[2]) : -1;
         long began = System.currentTimeMillis();
-        String text = MonitorProcess.get(monitor.address + "/metrics");
+        byte[] answer = MonitorProcess.fetch(monitor.address + "/metrics");
         long ended = System.currentTimeMillis();
+        String text = MonitorProcess.text(answer);
         double[] readAt =
             READ_AT
                 .matcher(text)
@@ -70,15 +71,15 @@ public final class MonitorBenchmark {
       }
       System.out.println("seconds for a scrape of " + lines + " lines: " + seconds);
       System.out.println("seconds of age of the oldest rank's figures in it: " + ages);
-      MonitorProcess.get(monitor.address + "/report")
+      MonitorProcess.text(MonitorProcess.fetch(monitor.address + "/report"))
           .lines()
           .filter(line -> line.matches("(Now|Verdict): .*"))
           .forEach(System.out::println);
       long began = System.nanoTime();
-      int documentBytes = MonitorProcess.get(monitor.address + "/job").length();
+      int documentBytes = MonitorProcess.fetch(monitor.address + "/job").length;
       System.out.printf(
           Locale.ROOT,
-          "/job: %d MB in %.1f s%n",
+          "/job: %d MB of gzip in %.1f s%n",
           documentBytes / 1_000_000,
           (System.nanoTime() - began) / 1e9);
       System.out.println(

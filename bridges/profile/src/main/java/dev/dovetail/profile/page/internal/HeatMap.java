@@ -32,6 +32,11 @@ final class HeatMap {
         cells[from / group][to / group] += bytes[from][to];
       }
     }
+    for (int from = 0; from < side; from++) {
+      for (int to = 0; to < side; to++) {
+        cells[from][to] /= (long) size(from) * size(to);
+      }
+    }
     most = Arrays.stream(cells).flatMapToLong(Arrays::stream).max().orElse(0);
   }
 
@@ -62,6 +67,7 @@ final class HeatMap {
         html.element("span", "", "class", "key", "style", colour(most * quarter / 4));
         html.text(Wording.bytes(most * quarter / 4.0));
       }
+      html.text(group == 1 ? "" : " a pair, on average over " + group + " by " + group + " ranks");
       html.close();
     }
   }
@@ -94,7 +100,16 @@ final class HeatMap {
         "style",
         colour(bytes),
         "title",
-        name(from) + " to " + name(to) + ": " + Wording.count(bytes, "byte"));
+        name(from)
+            + " to "
+            + name(to)
+            + ": "
+            + Wording.count(bytes, "byte")
+            + (group == 1 ? "" : " a pair"));
+  }
+
+  private int size(int index) {
+    return Math.min(group, ranks - index * group);
   }
 
   private String name(int index) {

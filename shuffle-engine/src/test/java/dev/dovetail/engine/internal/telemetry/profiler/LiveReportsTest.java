@@ -36,8 +36,7 @@ class LiveReportsTest {
                     data ->
                         data.with(
                             TraceParts.until(
-                                data.trace(), until - data.profile().clockOffsets()[0]),
-                            data.profile().window())));
+                                data.trace(), until - data.profile().clockOffsets()[0]))));
 
     assertThat(of(ranks.stream()).replaySeconds()).isEmpty();
     assertThat(cut.repairs())
@@ -58,9 +57,7 @@ class LiveReportsTest {
         of(
             whole.ranks().stream()
                 .map(ReportData::of)
-                .map(
-                    data ->
-                        data.with(TraceParts.sample(data.trace(), 8), data.profile().window())));
+                .map(data -> data.with(TraceParts.sample(data.trace(), 8))));
 
     assertThat(ReportData.of(thinned.ranks().get(0)).trace().stretches().size()).isEqualTo(8);
     assertThat(thinned.findings().get(0).rank()).isEqualTo(2);
