@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class Analyst {
   private static final System.Logger LOG = System.getLogger(Analyst.class.getName());
   private static final long READ_FOR_NANOS = 5_000_000_000L;
-  private static final long LEAST_REST_NANOS = 1_000_000_000;
+  private static final long STEP_MILLIS = 100;
+  private static final long LEAST_REST_NANOS = 2_000_000_000;
   private static final long MOST_COLLECTING_NANOS = 5_000_000_000L;
 
   /** It rests so many times as long as an analysis took. */
@@ -57,6 +58,7 @@ final class Analyst {
     Reading reading = readings.computeIfAbsent(job, any -> new Reading());
     long deadline = System.nanoTime() + patience.toNanos();
     reading.readers++;
+    notifyAll();
     try {
       while (System.nanoTime() - deadline < 0
           && (reading.analysis == null
@@ -73,18 +75,27 @@ final class Analyst {
         : new Result(reading.analysis, reading.readAt - reading.takenAt, reading.run);
   }
 
-  /** Does what is due. One thread calls it. */
-  void step() {
-    Map<MonitoredJob, Reading> read;
-    synchronized (this) {
-      readings
-          .values()
-          .removeIf(
-              reading ->
-                  reading.readers == 0 && clock.getAsLong() - reading.readAt > READ_FOR_NANOS);
-      read = new LinkedHashMap<>(readings);
+  /** Does what falls due, until the thread is interrupted. */
+  void run() {
+    try {
+      while (true) {
+        awaitReadJobs().forEach(this::step);
+        Thread.sleep(STEP_MILLIS);
+      }
+    } catch (InterruptedException closed) {
+      Thread.currentThread().interrupt();
     }
-    read.forEach(this::step);
+  }
+
+  private synchronized Map<MonitoredJob, Reading> awaitReadJobs() throws InterruptedException {
+    readings
+        .values()
+        .removeIf(
+            reading -> reading.readers == 0 && clock.getAsLong() - reading.readAt > READ_FOR_NANOS);
+    while (readings.isEmpty()) {
+      wait();
+    }
+    return new LinkedHashMap<>(readings);
   }
 
   private void step(MonitoredJob job, Reading reading) {

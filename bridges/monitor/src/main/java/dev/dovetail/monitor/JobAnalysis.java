@@ -7,6 +7,7 @@ import dev.dovetail.profile.internal.live.RankUpdate;
 import dev.dovetail.profile.internal.live.TraceParts;
 import dev.dovetail.profile.internal.text.RunText;
 import dev.dovetail.profile.internal.trace.CallTrace;
+import dev.dovetail.profile.internal.trace.FlightData;
 import dev.dovetail.profile.internal.trace.ProfileData;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.RunData;
@@ -59,11 +60,7 @@ record JobAnalysis(
     List<RankData> drawn = new ArrayList<>();
     for (RankUpdate.Report report : fitting) {
       RankData data = RankCodec.decode(report.bytes());
-      CallTrace trace = data.trace();
-
-      if (trace != null && !whole) {
-        data = data.with(TraceParts.until(trace, until - data.profile().clockOffsets()[0]));
-      }
+      data = whole ? data : cut(data, until);
       reports.add(RankReport.fromBytes(RankCodec.encode(data)));
       drawn.add(data.ranks() <= MOST_RANKS_WITH_PATH ? data : forCharts(data));
     }
@@ -108,6 +105,17 @@ record JobAnalysis(
             new Html(),
             why + "\n"),
         RunReport.of(List.of()));
+  }
+
+  /**
+   * Unfinished operations go, since ranks that were asked at different moments would seem to have
+   * diverged.
+   */
+  private static RankData cut(RankData data, long until) {
+    CallTrace trace = data.trace();
+    return data.with(
+        trace == null ? null : TraceParts.until(trace, until - data.profile().clockOffsets()[0]),
+        data.flights().stream().filter(flight -> flight.state() == FlightData.State.DONE).toList());
   }
 
   /** Returns what the traffic, the timeline and the account of a failure are drawn from. */

@@ -28,6 +28,9 @@ final class JobFields {
     }
     StallChain stall = job.stall;
     if (stall != null) {
+      if (error == null) {
+        document.put("verdict", JobWording.headline(job));
+      }
       ObjectNode node = document.putObject("stall").put("rank", stall.culprit());
       addWait(node, stall.longest());
       ArrayNode waits = node.putArray("waits");

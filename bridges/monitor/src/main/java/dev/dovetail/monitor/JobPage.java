@@ -66,7 +66,7 @@ final class JobPage {
     page.part("age")
         .element(
             "h2",
-            job.isOver() ? "Verdict" : "Verdict so far",
+            JobWording.verdictTitle(job),
             "data-analysis",
             analysis == null ? 0 : analysis.number());
     page.html

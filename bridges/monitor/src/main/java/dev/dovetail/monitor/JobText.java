@@ -51,6 +51,6 @@ final class JobText {
     return lines.stream().map(Wording::printable).collect(Collectors.joining("\n", "", "\n\n"))
         + (analysis == null
             ? "There is no verdict yet.\n"
-            : (job.isOver() ? "" : "So far: ") + analysis.text());
+            : analysis.text().replace("\nVerdict: ", "\n" + JobWording.verdictTitle(job) + ": "));
   }
 }

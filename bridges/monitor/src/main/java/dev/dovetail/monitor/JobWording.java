@@ -45,6 +45,12 @@ final class JobWording {
     return !job.ranksIn(RankState.SILENT).isEmpty() ? "silent" : job.isOver() ? "ended" : "running";
   }
 
+  static String verdictTitle(JobState job) {
+    return job.isOver()
+        ? "Verdict"
+        : job.stall != null ? "Verdict up to the stall" : "Verdict so far";
+  }
+
   static String headline(JobState job) {
     if (job.error != null) {
       return "the job failed: " + job.error.text();

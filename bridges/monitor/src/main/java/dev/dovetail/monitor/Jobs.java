@@ -14,7 +14,6 @@ final class Jobs {
   private static final int MOST_OVER = 32;
 
   private static final long MOST_BYTES_OVER = 128 << 20;
-  private static final long PERIOD_NANOS = 500_000_000;
 
   private final LongSupplier clock;
 
@@ -23,7 +22,6 @@ final class Jobs {
 
   private int over;
   private int renamed = 1;
-  private long lookedAt;
 
   Jobs(LongSupplier clock) {
     this.clock = clock;
@@ -67,10 +65,7 @@ final class Jobs {
 
   /** Has stalled jobs ask for stacks, and forgets old jobs. One thread calls it. */
   void tick() {
-    if (clock.getAsLong() - lookedAt < PERIOD_NANOS) {
-      return;
-    }
-    lookedAt = clock.getAsLong();
+
     List<MonitoredJob> ended = new ArrayList<>();
     for (MonitoredJob job : all()) {
       JobState state = job.state();

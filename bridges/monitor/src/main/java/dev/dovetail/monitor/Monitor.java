@@ -27,7 +27,7 @@ public final class Monitor implements AutoCloseable {
   private static final Duration REQUEST_TIMEOUT = Duration.ofMinutes(2);
   private static final Duration FINAL_SCRAPE_TIMEOUT = Duration.ofSeconds(30);
   private static final int MAX_REQUESTS = 2048;
-  private static final long TICK_MILLIS = 100;
+  private static final long TICK_MILLIS = 500;
 
   private final AwakeClock clock = new AwakeClock();
   private final Jobs jobs = new Jobs(clock);
@@ -57,7 +57,7 @@ public final class Monitor implements AutoCloseable {
         new MonitorRoutes(
             jobs, analyst, new UpdateIntake(jobs, new UpdateProof(builder.token)), finalScrape),
         null);
-    var unusedTicks =
+    var unused =
         threads.scheduleWithFixedDelay(
             () -> {
               clock.tick();
@@ -66,8 +66,7 @@ public final class Monitor implements AutoCloseable {
             0,
             TICK_MILLIS,
             TimeUnit.MILLISECONDS);
-    var unusedAnalyses =
-        threads.scheduleWithFixedDelay(analyst::step, 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
+    threads.execute(analyst::run);
   }
 
   /** Starts to describe a monitor. */

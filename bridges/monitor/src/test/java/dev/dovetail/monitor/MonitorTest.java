@@ -77,7 +77,10 @@ class MonitorTest {
             assertThat(stall.path("threads").toString()).contains("aStallNamesTheEndOfTheChain");
           });
       assertThat(job.text("/report"))
-          .contains("rank 1 waits for rank " + last + " in the receive of tag 7");
+          .contains(
+              "rank 1 waits for rank " + last + " in the receive of tag 7",
+              "Verdict up to the stall")
+          .doesNotContain("diverged");
 
       message.cancel("enough");
       job.engines.get(1).context().barrier("step");

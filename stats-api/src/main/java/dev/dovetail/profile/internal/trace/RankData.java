@@ -38,7 +38,7 @@ public record RankData(
     queries = List.copyOf(queries);
   }
 
-  public RankData with(@Nullable CallTrace newTrace) {
+  public RankData with(@Nullable CallTrace newTrace, List<FlightData> newFlights) {
     return new RankData(
         rank,
         ranks,
@@ -52,7 +52,7 @@ public record RankData(
         rowsIn,
         rowsOut,
         profile,
-        flights,
+        newFlights,
         events,
         droppedEvents,
         newTrace,

@@ -89,7 +89,7 @@ public enum BuiltIn {
   LOST_PEER(
       COUNTER,
       COUNT,
-      "Failures that the ranks agreed to lay on the loss of this peer. Absent until there is one."),
+      "Failures in which the ranks agreed that this peer was lost. Absent until there is one."),
   STRANGERS_DROPPED(COUNTER, COUNT, "Connections dropped because they failed the handshake."),
   /** Labels: kind. */
   OPERATION_DURATION(

@@ -21,10 +21,7 @@ public final class MonitorProcess implements AutoCloseable {
   private final Process process;
 
   public MonitorProcess() throws IOException {
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    int port = freePort();
     address = "http://127.0.0.1:" + port;
     ProcessBuilder builder =
         new ProcessBuilder("./dovetail", "monitor", "--port", Integer.toString(port))
@@ -81,8 +78,10 @@ public final class MonitorProcess implements AutoCloseable {
     return reader;
   }
 
-  public ProcessHandle handle() {
-    return process.toHandle();
+  public static int freePort() throws IOException {
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return free.getLocalPort();
+    }
   }
 
   public String peakResident() throws IOException {

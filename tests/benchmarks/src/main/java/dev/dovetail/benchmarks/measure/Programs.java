@@ -33,7 +33,16 @@ public final class Programs {
   /** Runs a main class as several ranks, whose output is shown as it comes. */
   public static void ranks(int count, List<String> jvmFlags, Class<?> main, String... arguments)
       throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>(List.of("./dovetail", "run", "-n", "" + count, "--"));
+    ranks(List.of("-n", "" + count), jvmFlags, main, arguments);
+  }
+
+  /** The same, with the options of {@code dovetail run}. */
+  public static void ranks(
+      List<String> options, List<String> jvmFlags, Class<?> main, String... arguments)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>(List.of("./dovetail", "run"));
+    command.addAll(options);
+    command.add("--");
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(jvmFlags);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));

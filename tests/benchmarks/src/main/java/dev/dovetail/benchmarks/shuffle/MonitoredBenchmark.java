@@ -16,9 +16,9 @@ import java.util.Optional;
 import java.util.function.LongSupplier;
 
 /**
- * What being monitored costs a shuffle, with the monitor on the same cores. The ranks report once a
- * second, at the same moment. Each time, the shuffles of the next 300 ms are compared with as many
- * just before. Arguments: {@code [SECONDS]}.
+ * What being monitored costs a shuffle, with the launcher's monitor on the same cores. The ranks
+ * report once a second, at the same moment. Each time, the shuffles of the next 300 ms are compared
+ * with as many just before. Arguments: {@code [SECONDS]}.
  */
 public final class MonitoredBenchmark {
   private static final int CALLS_A_BATCH = 10;
@@ -31,21 +31,20 @@ public final class MonitoredBenchmark {
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
     if (!Programs.isRank()) {
-      try (MonitorProcess monitor = new MonitorProcess()) {
-        Programs.ranks(
-            2,
-            Traffic.JVM,
-            MonitoredBenchmark.class,
-            arguments.length > 0 ? arguments[0] : "120",
-            monitor.address,
-            Long.toString(monitor.handle().pid()));
-      }
+      Programs.ranks(
+          List.of("-n", "2", "--monitor-port", "" + MonitorProcess.freePort()),
+          Traffic.JVM,
+          MonitoredBenchmark.class,
+          arguments.length > 0 ? arguments[0] : "120");
       return;
     }
-    ProcessHandle monitor = ProcessHandle.of(Long.parseLong(arguments[2])).orElseThrow();
-    try (Engine engine = Traffic.join(Options.builder().monitor(arguments[1]))) {
+    ProcessHandle monitor = ProcessHandle.current().parent().orElseThrow();
+    try (Engine engine = Traffic.join(Options.builder())) {
       for (boolean read : new boolean[] {false, true}) {
-        Thread reader = read && engine.rank() == 0 ? MonitorProcess.watch(arguments[1]) : null;
+        Thread reader =
+            read && engine.rank() == 0
+                ? MonitorProcess.watch(engine.options().monitor().orElseThrow())
+                : null;
         run(engine, WARM_SECONDS);
         Duration before = monitor.info().totalCpuDuration().orElseThrow();
         long own = senderCpuNanos(engine).getAsLong();

@@ -13,8 +13,7 @@ public final class RanksBenchmark {
   private RanksBenchmark() {}
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    System.out.println(
-        "ranks, heap KiB a rank, series, snapshot bytes, barrier ms, gather ms, report to one rank ms");
+    System.out.println("ranks, heap KiB a rank, series, snapshot bytes, barrier ms, gather ms");
     for (int ranks : new int[] {8, 16, 32, 64}) {
       measure(ranks);
     }
@@ -25,31 +24,29 @@ public final class RanksBenchmark {
     List<Engine> job = Engine.startLocal(ranks, Options.builder().memoryLimit(8 << 20).build());
     Samples barrier = new Samples();
     Samples gather = new Samples();
-    Samples report = new Samples();
+
     for (int round = -5; round < 9; round++) {
       long began = System.nanoTime();
       awaitAll(job.stream().map(e -> e.context().barrier("all")).toList());
       long between = System.nanoTime();
       awaitAll(job.stream().map(e -> e.context().gatherStatistics(false)).toList());
-      long gathered = System.nanoTime();
-      awaitAll(job.stream().map(e -> e.context().gatherReport(0)).toList());
+
       if (round >= 0) {
-        report.add((System.nanoTime() - gathered) / 1e6);
+
         barrier.add((between - began) / 1e6);
-        gather.add((gathered - between) / 1e6);
+        gather.add((System.nanoTime() - between) / 1e6);
       }
     }
     Snapshot snapshot = job.get(0).statistics().lifetime();
     int series = snapshot.names().stream().mapToInt(name -> snapshot.series(name).size()).sum();
     System.out.printf(
-        "%d, %d, %d, %d, %s, %s, %s%n",
+        "%d, %d, %d, %d, %s, %s%n",
         ranks,
         (liveHeap() - before) / ranks / 1024,
         series,
         snapshot.toBytes().length,
         barrier,
-        gather,
-        report);
+        gather);
     job.forEach(Engine::close);
   }
 

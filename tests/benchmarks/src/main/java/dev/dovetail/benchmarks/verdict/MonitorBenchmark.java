@@ -73,7 +73,7 @@ public final class MonitorBenchmark {
       System.out.println("seconds of age of the oldest rank's figures in it: " + ages);
       MonitorProcess.text(MonitorProcess.fetch(monitor.address + "/report"))
           .lines()
-          .filter(line -> line.matches("(Now|Verdict): .*"))
+          .filter(line -> line.matches("(Now|Verdict).*"))
           .forEach(System.out::println);
       long began = System.nanoTime();
       int documentBytes = MonitorProcess.fetch(monitor.address + "/job").length;

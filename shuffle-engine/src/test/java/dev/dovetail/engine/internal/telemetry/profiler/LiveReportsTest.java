@@ -36,7 +36,8 @@ class LiveReportsTest {
                     data ->
                         data.with(
                             TraceParts.until(
-                                data.trace(), until - data.profile().clockOffsets()[0]))));
+                                data.trace(), until - data.profile().clockOffsets()[0]),
+                            data.flights())));
 
     assertThat(of(ranks.stream()).replaySeconds()).isEmpty();
     assertThat(cut.repairs())
@@ -57,7 +58,7 @@ class LiveReportsTest {
         of(
             whole.ranks().stream()
                 .map(ReportData::of)
-                .map(data -> data.with(TraceParts.sample(data.trace(), 8))));
+                .map(data -> data.with(TraceParts.sample(data.trace(), 8), data.flights())));
 
     assertThat(ReportData.of(thinned.ranks().get(0)).trace().stretches().size()).isEqualTo(8);
     assertThat(thinned.findings().get(0).rank()).isEqualTo(2);
