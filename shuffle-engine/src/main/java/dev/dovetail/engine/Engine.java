@@ -62,7 +62,7 @@ public final class Engine implements AutoCloseable {
   final Protocol protocol;
   final Threads threads;
   private final Statistics statistics;
-  private final Memory memory;
+  final Memory memory;
   private final LongSupplier clock;
   private final Profiler profiler;
   private final Telemetry telemetry;

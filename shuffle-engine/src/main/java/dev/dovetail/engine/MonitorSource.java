@@ -73,6 +73,16 @@ final class MonitorSource implements RankProbe.Source {
   }
 
   @Override
+  public long memoryWaitNanos() {
+    return engine.memory.longestWaitNanos();
+  }
+
+  @Override
+  public boolean isClosed() {
+    return engine.isClosed();
+  }
+
+  @Override
   public Duration peerTimeout() {
     return engine.options().peerTimeout();
   }

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -47,15 +46,19 @@ final class Job implements AutoCloseable {
   <T> List<T> gather(Part<T> part) throws Exception {
     var ended = new ExecutorCompletionService<T>(threads);
     List<Future<T>> futures = new ArrayList<>();
-    engines.forEach(engine -> futures.add(ended.submit(() -> part.play(engine))));
+    for (Engine engine : engines) {
+      futures.add(
+          ended.submit(
+              () -> {
+                try {
+                  return part.play(engine);
+                } catch (Exception | AssertionError e) {
+                  throw new AssertionError("rank " + engine.rank() + ": " + e, e);
+                }
+              }));
+    }
     for (int left = futures.size(); left > 0; left--) {
-      Future<T> next = ended.take(); // the first to fail is the cause, and the others wait for it
-      try {
-        next.get();
-      } catch (ExecutionException e) {
-        throw new AssertionError(
-            "rank " + futures.indexOf(next) + ": " + e.getCause(), e.getCause());
-      }
+      ended.take().get(); // the first to fail is the cause, and the others wait for it
     }
     List<T> results = new ArrayList<>();
     for (Future<T> future : futures) {

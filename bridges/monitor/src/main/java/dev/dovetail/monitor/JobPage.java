@@ -139,7 +139,7 @@ final class JobPage {
                 "summary",
                 "Thread \""
                     + stack.name()
-                    + "\" of rank "
+                    + "\" in the process of rank "
                     + stall.culprit()
                     + ": "
                     + stack.state());

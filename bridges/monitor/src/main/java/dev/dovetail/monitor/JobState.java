@@ -56,19 +56,16 @@ final class JobState {
             .map(rank -> stateOf(rank, !anyRuns && rank.ageNanos >= timeout))
             .toArray(RankState[]::new);
     Failure agreed = rootCause(updates);
-    Failure cause = agreed != null ? agreed : launchersFailure;
+    Failure cause = agreed != null ? agreed : withKind(launchersFailure);
     int culprit = cause == null ? -1 : cause.rank().orElse(-1);
     if (cause != null && culprit >= 0 && culprit < found.length) {
-      boolean gone =
-          cause.kind() == Failure.Kind.PEER_LOST
-              && (agreed != null || !ranks.get(culprit).isClosed());
       found[culprit] =
-          gone
+          cause.kind() == Failure.Kind.PEER_LOST
               ? RankState.LOST
               : found[culprit] == RankState.ENDED ? RankState.FAILED : found[culprit];
     }
     this.states = List.of(found);
-    this.error = cause != null ? cause : lossBySilence();
+    this.error = cause != null ? cause : lossWithoutWitness();
     this.stall = StallChain.of(ranks);
     this.over =
         IntStream.range(0, found.length)
@@ -98,7 +95,7 @@ final class JobState {
       return RankState.SILENT;
     }
     if (update.failure() != null) {
-      return RankState.FAILED;
+      return hasExited(update) ? RankState.LOST : RankState.FAILED;
     }
     if (update.closed()) {
       return RankState.ENDED;
@@ -112,6 +109,7 @@ final class JobState {
   private static @Nullable Failure rootCause(List<RankUpdate> updates) {
     Map<FailureData, Long> counts =
         updates.stream()
+            .filter(update -> !hasExited(update))
             .map(RankUpdate::failure)
             .filter(Objects::nonNull)
             .collect(
@@ -133,7 +131,34 @@ final class JobState {
         data.text());
   }
 
-  private @Nullable Failure lossBySilence() {
+  /**
+   * Returns whether a rank says that it is lost itself. Several may, and then none is the cause.
+   */
+  private static boolean hasExited(RankUpdate update) {
+    FailureData failure = update.failure();
+    return update.closed()
+        && failure != null
+        && failure.rank() == update.rank()
+        && toFailure(failure).kind() == Failure.Kind.PEER_LOST;
+  }
+
+  /** A process that fails after it has closed its engine was not lost. */
+  private @Nullable Failure withKind(@Nullable Failure launchers) {
+    RankUpdate update =
+        launchers == null || launchers.kind() != Failure.Kind.PEER_LOST
+            ? null
+            : launchers.rank().stream()
+                .filter(rank -> rank >= 0 && rank < ranks.size())
+                .mapToObj(ranks::get)
+                .findAny()
+                .map(Heard::update)
+                .orElse(null);
+    return launchers != null && update != null && update.closed() && !hasExited(update)
+        ? new Failure(Failure.Kind.ABORTED, launchers.rank(), launchers.text())
+        : launchers;
+  }
+
+  private @Nullable Failure lossWithoutWitness() {
     List<Integer> lost = ranksIn(RankState.LOST);
     return lost.isEmpty()
         ? null
@@ -141,6 +166,6 @@ final class JobState {
             Failure.Kind.PEER_LOST,
             lost.size() == 1 ? OptionalInt.of(lost.get(0)) : OptionalInt.empty(),
             JobWording.ranks(lost)
-                + " stopped reporting without closing the engine: killed, frozen or cut off from the monitor");
+                + " went without closing the engine: exited, killed, frozen or cut off from the monitor");
   }
 }

@@ -30,7 +30,7 @@ final class JobText {
                 "",
                 "Thread \""
                     + stack.name()
-                    + "\" of rank "
+                    + "\" in the process of rank "
                     + job.stall.culprit()
                     + ", "
                     + stack.state()

@@ -46,9 +46,11 @@ final class JobWording {
   }
 
   static String verdictTitle(JobState job) {
-    return job.isOver()
-        ? "Verdict"
-        : job.stall != null ? "Verdict up to the stall" : "Verdict so far";
+    return job.error != null
+        ? "Verdict up to the failure"
+        : job.isOver()
+            ? "Verdict"
+            : job.stall != null ? "Verdict up to the stall" : "Verdict so far";
   }
 
   static String headline(JobState job) {
@@ -72,9 +74,9 @@ final class JobWording {
     }
     return job.isOver()
         ? "the job has ended"
-        : "nothing holds the job up now: no rank has waited "
+        : "no rank is held up now: none has waited "
             + Wording.nanos(StallChain.LEAST_NANOS)
-            + " without progress";
+            + " for a peer or for memory";
   }
 
   static String stall(JobState job, StallChain stall) {
@@ -117,11 +119,13 @@ final class JobWording {
     for (StallChain.Group group :
         groups.subList(Math.max(0, groups.size() - MOST_LINKS), groups.size())) {
       lines.add(
-          "%s %s for rank %s in %s, for %s"
+          "%s %s for %s in %s, for %s"
               .formatted(
                   ranks(group.ranks()),
                   group.ranks().size() == 1 ? "waits" : "wait",
-                  group.longest().awaited(),
+                  group.ranks().contains(group.longest().awaited())
+                      ? "memory"
+                      : "rank " + group.longest().awaited(),
                   group.longest().operation(),
                   Wording.nanos((double) group.longest().nanos())));
     }
@@ -257,12 +261,11 @@ final class JobWording {
   private static String activity(RankUpdate update) {
     RankUpdate.Wait wait = update.waiting();
     if (wait != null && wait.awaited() >= 0) {
-      return "waiting for rank " + wait.awaited() + " in " + wait.operation();
+      return wait.awaited() == update.rank()
+          ? "waiting for memory"
+          : "waiting for rank " + wait.awaited() + " in " + wait.operation();
     }
-    return update.latest().startsWith("in ")
-        ? update.latest()
-        : "in its own code, "
-            + (update.latest().isEmpty() ? "before its first operation" : update.latest());
+    return update.activity();
   }
 
   private static String share(long bytes, long limit) {

@@ -45,7 +45,8 @@ record StallChain(int culprit, RankUpdate.Wait longest, boolean circular, List<G
         (next = waits.get(at)) != null && passed.putIfAbsent(at, next) == null; ) {
       at = next.awaited();
     }
-    boolean circular = passed.containsKey(at);
+    RankUpdate.Wait last = passed.get(at);
+    boolean circular = last != null && last.awaited() != at;
     int culprit = circular ? inRarestOperation(at, passed, waits) : at;
     return new StallChain(culprit, longest, circular, groups(waits, culprit));
   }

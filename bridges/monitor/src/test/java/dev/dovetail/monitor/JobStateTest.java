@@ -65,7 +65,7 @@ class JobStateTest {
     assertThat(job.state().states).containsOnly(RankState.SILENT);
     now += 2 * SECOND;
     assertThat(job.state().states).containsOnly(RankState.LOST);
-    assertThat(job.state().error.text()).startsWith("ranks 0-2 stopped reporting");
+    assertThat(job.state().error.text()).startsWith("ranks 0-2 went without closing");
     assertThat(job.state().isOver()).isTrue();
 
     hearAll();
@@ -88,5 +88,15 @@ class JobStateTest {
     hear(0, 8, false, null);
 
     assertThat(job.state().states.get(0)).isEqualTo(RankState.ENDED);
+  }
+
+  @Test
+  void ranksThatAllExitWithoutClosingAreLostAndNoneIsBlamed() {
+    now += SECOND;
+    IntStream.range(0, 3)
+        .forEach(rank -> hear(rank, true, Failure.of(Failure.Kind.PEER_LOST, rank, "exited")));
+
+    assertThat(job.state().states).containsOnly(RankState.LOST);
+    assertThat(job.state().error.rank()).isEmpty();
   }
 }

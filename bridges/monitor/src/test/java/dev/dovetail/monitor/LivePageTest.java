@@ -49,7 +49,7 @@ class LivePageTest {
       try (Watched job = new Watched(monitor.address(), 4)) {
         job.engines.forEach(engine -> engine.context().query(HOSTILE));
         job.shuffle(HOSTILE, 1024);
-        awaitText("#now.running", "Nothing holds the job up");
+        awaitText("#now.running", "No rank is held up now");
         awaitText("#traffic", "1 KiB");
         awaitText("#recent", HOSTILE, "running on 4 ranks");
         awaitText("#timeline", "rank 3");

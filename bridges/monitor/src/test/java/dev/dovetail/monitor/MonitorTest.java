@@ -3,8 +3,10 @@ package dev.dovetail.monitor;
 import static dev.dovetail.monitor.Watched.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dovetail.buffer.Reservation;
 import dev.dovetail.engine.Chunk;
 import dev.dovetail.engine.Work;
 import dev.dovetail.json.RunDocument;
@@ -14,6 +16,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -62,6 +65,7 @@ class MonitorTest {
     int last = ranks - 1;
     try (Watched job = new Watched(monitor.address(), ranks)) {
       Work<Chunk> message = job.engines.get(1).communicator().receive(last, 7);
+      message.stage();
       List<Work<Void>> barriers =
           job.engines.stream()
               .filter(engine -> engine.rank() != 1 && engine.rank() != last)
@@ -216,5 +220,58 @@ class MonitorTest {
 
     assertThat(job.job().get("states").toString()).isEqualTo("[\"ended\",\"failed\"]");
     assertThat(job.job().at("/error/rank").asInt()).isEqualTo(1);
+    assertThat(job.job().at("/error/kind").asText()).isEqualTo("aborted");
+  }
+
+  @Test
+  void aRankThatWaitsForMemoryIsTheEndOfTheChain() throws Exception {
+    try (Watched job = new Watched(monitor.address(), 2);
+        Reservation most = job.engines.get(1).bufferResource().reserve(2 << 20, Watched.PATIENCE)) {
+      Thread blocked =
+          new Thread(
+              () ->
+                  assertThatThrownBy(
+                          () ->
+                              job.engines
+                                  .get(1)
+                                  .bufferResource()
+                                  .reserve(2 << 20, Watched.PATIENCE))
+                      .isInstanceOf(InterruptedException.class));
+      blocked.start();
+      eventually(
+          () ->
+              assertThat(job.job().path("now").asText())
+                  .matches("rank 1 .* it is waiting for memory.*"));
+
+      job.engines.get(0).context().barrier("step");
+
+      eventually(
+          () ->
+              assertThat(job.text("/report"))
+                  .contains("rank 0 waits for rank 1 in barrier", "rank 1 waits for memory"));
+      blocked.interrupt();
+      blocked.join();
+    }
+  }
+
+  @Test
+  void workThatNobodyAwaitsIsNoStallWhileOtherWorkGoesOn() throws Exception {
+    try (Watched job = new Watched(monitor.address(), 2)) {
+      job.engines.get(0).context().barrier("end");
+      job.engines.get(1).communicator().receive(0, 1);
+
+      await()
+          .during(Duration.ofSeconds(4))
+          .atMost(Watched.PATIENCE)
+          .until(
+              () -> {
+                job.shuffle("rows", 10);
+                return job.text("/?have=0").contains("No rank is held up now");
+              });
+      eventually(
+          () ->
+              assertThat(job.job().path("now").asText())
+                  .matches("rank 1 .* barrier .* it is between operations.*"));
+    }
   }
 }

@@ -5,6 +5,8 @@ import static dev.dovetail.buffer.internal.Ledger.format;
 import dev.dovetail.buffer.MemoryException;
 import dev.dovetail.stats.Unit;
 import dev.dovetail.stats.internal.Quantities;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Charges the ledger for callers that block until there is room. */
@@ -14,6 +16,7 @@ final class BlockingCharger {
   private static final long LONGEST_PARK_NANOS = 10_000_000;
   private static final long LONGEST_PIECE_NANOS = 1_000_000_000;
 
+  private final Map<Waiter, Long> waitingSince = new ConcurrentHashMap<>();
   private final Ledger ledger;
   private final Admission admission;
   private final Spiller spiller;
@@ -112,10 +115,17 @@ final class BlockingCharger {
     }
   }
 
+  /** Returns how long the thread that has waited longest has, or 0 if none waits. */
+  long longestWaitNanos() {
+    long now = platform.nanoClock().getAsLong();
+    return waitingSince.values().stream().mapToLong(start -> now - start).max().orElse(0);
+  }
+
   private void await(Waiter waiter, long timeoutNanos, Runnable check) throws InterruptedException {
     long start = platform.nanoClock().getAsLong();
     long waited = 0;
     long recorded = 0;
+    waitingSince.put(waiter, start);
     try {
       while (!waiter.answered) {
         if (Thread.interrupted()) {
@@ -144,6 +154,7 @@ final class BlockingCharger {
         }
       }
     } finally {
+      waitingSince.remove(waiter);
       meters.waited(waiter, waited - recorded);
       meters.waitEnded(waiter, waited);
     }

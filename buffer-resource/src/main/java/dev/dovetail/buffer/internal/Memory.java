@@ -239,6 +239,11 @@ public final class Memory implements AutoCloseable {
     return meters.blockedNanos.get();
   }
 
+  /** The longest of the waits for memory that last now, or 0. */
+  public long longestWaitNanos() {
+    return charger.longestWaitNanos();
+  }
+
   /** Time that threads have waited for memory or for a chunk to be read back. */
   public long stalledNanos() {
     return blockedNanos() + meters.reloadNanos.get();

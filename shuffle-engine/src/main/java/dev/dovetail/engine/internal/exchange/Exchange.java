@@ -382,7 +382,7 @@ final class Exchange implements ChunkOrigin {
     if (state.hasOpened() && !Mismatch.routesAgree(operation, peer, state)) {
       stopForMismatch().setRoutes(operation, rank, peer, state);
     } else if (!state.satisfied
-        && (operation.hearsFrom(peer) && (operation.steps == null || relay().isNeighbour(peer))
+        && ((operation.hearsFrom(peer) && (operation.steps == null || relay().isNeighbour(peer)))
             ? state.hasDeliveredAll()
             : state.hasOpened() || !operation.sendsTo(peer))) {
       state.satisfied = true;

@@ -196,11 +196,17 @@ public final class ExchangeFailures implements Operation.Supervisor {
     return -1;
   }
 
-  /** Describes the operation that a peer has held up longest, if that is at least so long. */
-  @Nullable Stall stall(long leastNanos) {
+  /**
+   * Describes the operation that a peer has held up longest, if that is at least so long. One that
+   * nobody awaits counts only while no other ends.
+   */
+  @Nullable Stall stall(long leastNanos, boolean othersEnd) {
     Exchange longest = null;
     for (Exchange exchange : directory.live) {
       if (exchange.isWaiting()
+          && (!othersEnd
+              || !exchange.isFinished()
+              || Objects.requireNonNull(exchange.local).isWanted())
           && clock.now() - exchange.progressAt >= leastNanos
           && areArrivalsKnown(exchange)
           && (longest == null || exchange.progressAt - longest.progressAt < 0)) {

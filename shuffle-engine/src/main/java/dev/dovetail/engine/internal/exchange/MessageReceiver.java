@@ -108,10 +108,11 @@ public final class MessageReceiver {
     return changes;
   }
 
-  /** Describes the oldest receive that waits, if one does. */
+  /** Describes the oldest receive that somebody waits for, if there is one. */
   @Nullable Stall stall(long stillNanos) {
     return receives.values().stream()
         .flatMap(ArrayDeque::stream)
+        .filter(Receive::isWanted)
         .findFirst()
         .map(receive -> new Stall(receive.title(), receive.peer, stillNanos))
         .orElse(null);

@@ -21,7 +21,9 @@ public final class RankWorkload implements Workload {
   private final Inboxes inboxes;
   private final Memory memory;
   private final Waits waits;
-  private long lastActivity = -1;
+  private long lastEndedCount = -1;
+  private long lastChanges;
+  private long endedAt;
   private long quietSince;
 
   public RankWorkload(
@@ -70,13 +72,16 @@ public final class RankWorkload implements Workload {
    * Describes what has waited longest for a peer. A receive counts only while nothing else moves.
    */
   public @Nullable Stall stall(long now, long leastNanos) {
-    long activity = directory.endedCount + receiver.changes();
-    if (activity != lastActivity || !directory.live.isEmpty()) {
-      lastActivity = activity;
-      quietSince = now;
-    }
+    boolean anyEnded = directory.endedCount != lastEndedCount;
+    endedAt = anyEnded ? now : endedAt;
+    quietSince =
+        anyEnded || receiver.changes() != lastChanges || !directory.live.isEmpty()
+            ? now
+            : quietSince;
+    lastEndedCount = directory.endedCount;
+    lastChanges = receiver.changes();
     return now - quietSince < leastNanos
-        ? operations.stall(leastNanos)
+        ? operations.stall(leastNanos, now - endedAt < leastNanos)
         : receiver.stall(now - quietSince);
   }
 

@@ -24,6 +24,7 @@ public abstract class Completion<T extends @Nullable Object> implements BooleanS
   private final Waits waits;
   private final @Nullable BlockCause blockCause;
   private volatile boolean done;
+  private volatile boolean wanted;
   private @Nullable T value;
   private @Nullable Failure failure;
   private @Nullable CompletableFuture<T> future;
@@ -96,6 +97,7 @@ public abstract class Completion<T extends @Nullable Object> implements BooleanS
   }
 
   public final CompletionStage<T> stage() {
+    wanted = true;
     CompletableFuture<T> stage;
     boolean ended;
     synchronized (this) {
@@ -108,6 +110,11 @@ public abstract class Completion<T extends @Nullable Object> implements BooleanS
     }
     threads.driver.handBack();
     return stage.minimalCompletionStage();
+  }
+
+  /** Returns whether a thread has begun to wait for it, or has asked for its stage. */
+  public final boolean isWanted() {
+    return wanted;
   }
 
   /** Returns why it failed; null while it runs and after success. */
@@ -164,6 +171,7 @@ public abstract class Completion<T extends @Nullable Object> implements BooleanS
   }
 
   private boolean block(long nanos) throws InterruptedException {
+    wanted = !done;
     if (blockCause != null) {
       return waits.await(blockCause, this, nanos);
     }

@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param run tells this start of the job's engines from others; 0 if the rank does not know it
  * @param sequence rises with each update of the rank
- * @param closed whether the engine has closed, or its process is exiting
- * @param latest such as {@code in shuffle "orders"}; or empty
+ * @param closed whether the engine has closed, or its process is exiting; if that has not closed
+ *     it, the failure is the rank's own loss
+ * @param activity such as {@code in shuffle "orders" for 2 s}
  * @param stacks empty unless the monitor has asked for them
  * @param lifetime the binary form of its lifetime statistics, as {@link LiveReports#limit} leaves
  *     them
@@ -31,7 +32,7 @@ public record RankUpdate(
     long peerTimeoutNanos,
     @Nullable FailureData failure,
     @Nullable Wait waiting,
-    String latest,
+    String activity,
     List<QueryState> queries,
     List<ThreadStack> stacks,
     byte[] lifetime,
@@ -58,7 +59,10 @@ public record RankUpdate(
       long memoryBytes,
       long memoryLimitBytes) {}
 
-  /** Work that has made no progress for so long, and the rank that it waits for, or -1. */
+  /**
+   * Work that has made no progress for so long, and the rank that it waits for: its own if it lacks
+   * memory, or -1 if that is unknown.
+   */
   public record Wait(String operation, int awaited, long nanos) {}
 
   /** A query that the rank keeps, with rank 0's number for it; that is 0 while it is unknown. */

@@ -31,7 +31,7 @@ public final class UpdateCodec {
     out.optional(
         update.waiting(),
         wait -> out.text(wait.operation()).number(wait.awaited()).number(wait.nanos()));
-    out.text(update.latest());
+    out.text(update.activity());
     out.list(
         update.queries(),
         query ->

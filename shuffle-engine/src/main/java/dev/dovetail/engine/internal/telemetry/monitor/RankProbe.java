@@ -8,10 +8,10 @@ import dev.dovetail.engine.internal.telemetry.profiler.Profiler;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.internal.live.LiveReports;
 import dev.dovetail.profile.internal.live.RankUpdate;
+import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.stats.Snapshot;
 import dev.dovetail.stats.Statistics;
-import dev.dovetail.stats.internal.Catalogue;
 import dev.dovetail.stats.internal.StatisticsIds;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -28,12 +28,18 @@ public final class RankProbe {
 
     MemoryUsage memory();
 
+    long memoryWaitNanos();
+
+    boolean isClosed();
+
     Duration peerTimeout();
 
     @Nullable Failure failure();
 
     RankData report();
   }
+
+  private static final long LOOP_HELD_NANOS = 2_000_000_000;
 
   private final String job;
   private final int rank;
@@ -71,19 +77,20 @@ public final class RankProbe {
     closed |= isLast;
     Snapshot lifetime = LiveReports.limit(source.statistics().lifetime(), ranks);
     Failure failure = source.failure();
-    String latest = profiler.latestOperation();
-    if (failure == null && closed && lifetime.get(Catalogue.OPERATIONS_ACTIVE.name()).sum() > 0) {
+
+    if (failure == null && closed && !source.isClosed()) {
       failure =
           Failure.of(
               Failure.Kind.PEER_LOST,
               rank,
-              "rank " + rank + " (" + host + ") exited in the middle of an operation");
+              "rank " + rank + " (" + host + ") exited without closing its engine");
     }
     boolean withReport =
         (extras & RankUpdate.SEND_REPORT) != 0 || (failure != null && !failureReported);
     failureReported = failure != null;
     long now = System.nanoTime();
-    Stall stall = closed ? null : telemetry.stall();
+    long loopHeldNanos = profiler.sinceTickNanos();
+    boolean loopHeld = loopHeldNanos > LOOP_HELD_NANOS;
     return new RankUpdate(
         job,
         source.run(),
@@ -95,14 +102,26 @@ public final class RankProbe {
         StatisticsIds.of(profiler.statistics()),
         source.peerTimeout().toNanos(),
         failure == null ? null : Profiler.toData(failure),
-        stall == null
-            ? null
-            : new RankUpdate.Wait(stall.title(), stall.awaited(), stall.stillNanos()),
-        latest,
+        closed || loopHeld ? null : longestWait(),
+        loopHeld
+            ? "stuck in its progress loop for " + Wording.nanos((double) loopHeldNanos)
+            : profiler.latestOperation(),
         telemetry.queryStates(),
         (extras & RankUpdate.SEND_STACKS) != 0 ? ThreadStacks.take() : List.of(),
         lifetime.toBytes(),
         withReport ? RankUpdate.Report.of(source.report(), now, closed) : null);
+  }
+
+  /** A wait for a peer comes first, since chunks that the peer does not take fill the memory. */
+  private RankUpdate.@Nullable Wait longestWait() {
+    Stall stall = telemetry.stall();
+    if (stall != null) {
+      return new RankUpdate.Wait(stall.title(), stall.awaited(), stall.stillNanos());
+    }
+    long nanos = source.memoryWaitNanos();
+    return nanos < RankUpdate.INTERVAL.toNanos()
+        ? null
+        : new RankUpdate.Wait("an allocation", rank, nanos);
   }
 
   private RankUpdate.Usage usage(long now) {

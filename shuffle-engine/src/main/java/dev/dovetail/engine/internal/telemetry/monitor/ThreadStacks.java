@@ -23,16 +23,18 @@ final class ThreadStacks {
 
   private ThreadStacks() {}
 
-  /** Takes the threads that are in the program's code, those that keep the JVM alive first. */
+  /** Takes the threads that are in the program's code, those that wait for an engine last. */
   static List<RankUpdate.ThreadStack> take() {
     return Thread.getAllStackTraces().entrySet().stream()
         .filter(
             entry ->
-                !entry.getKey().equals(Thread.currentThread())
+                !entry.getKey().getName().startsWith("dovetail-monitor")
                     && Arrays.stream(entry.getValue()).anyMatch(ThreadStacks::isOfProgram))
         .sorted(
             Comparator.comparing(
-                    (Map.Entry<Thread, StackTraceElement[]> entry) -> entry.getKey().isDaemon())
+                    (Map.Entry<Thread, StackTraceElement[]> entry) ->
+                        waitsForEngine(entry.getValue()))
+                .thenComparing(entry -> entry.getKey().isDaemon())
                 .thenComparing(entry -> entry.getKey().getState() != Thread.State.RUNNABLE)
                 .thenComparing(entry -> entry.getKey().getName()))
         .limit(MAX_THREADS)
@@ -46,6 +48,12 @@ final class ThreadStacks {
                         .map(StackTraceElement::toString)
                         .toList()))
         .toList();
+  }
+
+  private static boolean waitsForEngine(StackTraceElement[] stack) {
+    return Arrays.stream(stack)
+        .takeWhile(frame -> !isOfProgram(frame))
+        .anyMatch(frame -> frame.getClassName().startsWith("dev.dovetail.engine.internal.loop."));
   }
 
   private static boolean isOfProgram(StackTraceElement frame) {

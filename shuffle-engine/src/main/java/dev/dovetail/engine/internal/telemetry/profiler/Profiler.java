@@ -386,19 +386,35 @@ public final class Profiler implements AutoCloseable {
         queries);
   }
 
-  /** Returns a running operation or else the last, in words; or nothing. Any thread may call it. */
+  /** Returns a running operation or else the last, in words. Any thread may call it. */
   public String latestOperation() {
     FlightRecorder.Entry latest;
     synchronized (lock) {
       latest = recorder.latest();
     }
     if (latest == null) {
-      return "";
+      return "before its first operation";
     }
-    String title = latest.trace().kind().label() + " \"" + latest.trace().name() + "\"";
+    OperationTrace trace = latest.trace();
+    String title = trace.kind().label() + " \"" + trace.name() + "\"";
+    long now = clock.getAsLong();
     return latest.ended()
-        ? Wording.nanos((double) (clock.getAsLong() - latest.trace().endedAt())) + " after " + title
-        : "in " + title;
+        ? "between operations, "
+            + Wording.nanos((double) (now - trace.endedAt()))
+            + " after "
+            + title
+        : "in "
+            + title
+            + " for "
+            + Wording.nanos((double) (now - orElse(trace.get(rank, BEGAN_AT), now)));
+  }
+
+  /** Returns how long ago the loop last ticked. Any thread may call it. */
+  public long sinceTickNanos() {
+    synchronized (lock) {
+      long now = clock.getAsLong();
+      return now - orElse(lastTick, now);
+    }
   }
 
   /** Returns a query's profile, from its own sums and this rank's knowledge of the clocks. */
