@@ -3,6 +3,7 @@ package dev.dovetail.engine;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dovetail.testing.Needs;
 import java.io.IOException;
@@ -32,6 +33,7 @@ class OptionsTest {
           entry("DOVETAIL_PROFILE", "FALSE"),
           entry("DOVETAIL_PROFILE_DIR", "profile"),
           entry("DOVETAIL_DUMP_DIR", "dumps"),
+          entry("DOVETAIL_MONITOR", "my_monitor:9500"),
           entry("DOVETAIL_RANKS_IN_JVM", "4"),
           entry("DOVETAIL_GC_EVERY_STEPS", "10"),
           entry("DOVETAIL_GC_FREE_HEAP_BELOW", "25%"),
@@ -54,6 +56,7 @@ class OptionsTest {
             .profile(false)
             .profileDirectory(Path.of("profile"))
             .dumpDirectory(Path.of("dumps"))
+            .monitor("http://my_monitor:9500/")
             .ranksInJvm(4)
             .gcEverySteps(10)
             .gcFreeHeapBelow(0.25)
@@ -134,5 +137,17 @@ class OptionsTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Options.fromEnvironment(Map.of("DOVETAIL_" + name, value)))
         .withMessageStartingWith("DOVETAIL_" + name + ": ");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"host", "host:0", "host:70000", "https://host:1", "http://host:1/job", "a b:1"})
+  void aMonitorsAddressNeedsAHostAndAPortAndNothingElse(String address) {
+    assertThatThrownBy(() -> Options.fromEnvironment(Map.of("DOVETAIL_MONITOR", address)))
+        .hasMessageContainingAll("DOVETAIL_MONITOR", "host:9500");
+  }
+
+  @Test
+  void theMonitorsTokenIsNotShown() {
+    assertThat(Options.builder().monitorToken("hush").build().toString()).doesNotContain("hush");
   }
 }
