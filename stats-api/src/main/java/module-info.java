@@ -36,7 +36,6 @@ module dev.dovetail.stats {
   exports dev.dovetail.profile.internal.verdict to
       dev.dovetail.engine;
   exports dev.dovetail.profile.internal.view to
-      dev.dovetail.monitor,
       dev.dovetail.cli,
       dev.dovetail.profile.page;
   exports dev.dovetail.stats.internal to

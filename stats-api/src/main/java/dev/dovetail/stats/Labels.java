@@ -4,10 +4,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.SortedMap;
 import java.util.StringJoiner;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Labels implements Comparable<Labels> {
   private static final int MAX_LABELS = 16;
-  private static final Pattern KEY = Pattern.compile("(?!__)[a-zA-Z_][a-zA-Z0-9_]*");
+
   private static final Labels NONE = new Labels(new String[0]);
 
   /** The series that takes the values of all label sets beyond the cap. */
@@ -47,27 +44,27 @@ public final class Labels implements Comparable<Labels> {
   /** These labels and one more, which replaces any with the same key. */
   public Labels with(String key, String value) {
     UserText.requireName("a label's key", key);
-    if (!KEY.matcher(key).matches()) {
+    if (!isKey(key)) {
       throw new IllegalArgumentException(
           "label key "
               + UserText.quote(key)
               + " must be ASCII letters, digits and underscores, and not start with a digit or __");
     }
     UserText.requireText("a label's value", value, UserText.MAX_TEXT_LENGTH);
-    SortedMap<String, String> sorted = new TreeMap<>(asMap());
-    if (value.isEmpty()) {
-      sorted.remove(key);
-    } else {
-      sorted.put(key, value);
+    int at = 0;
+    while (at < pairs.length && pairs[at].compareTo(key) < 0) {
+      at += 2;
     }
-    if (sorted.size() > MAX_LABELS) {
+    int after = at < pairs.length && pairs[at].equals(key) ? at + 2 : at;
+    int added = value.isEmpty() ? 0 : 2;
+    String[] next = Arrays.copyOf(pairs, at + added + pairs.length - after);
+    if (next.length > 2 * MAX_LABELS) {
       throw new IllegalArgumentException("a series has at most " + MAX_LABELS + " labels");
     }
-    String[] next = new String[2 * sorted.size()];
-    int i = 0;
-    for (Map.Entry<String, String> label : sorted.entrySet()) {
-      next[i++] = label.getKey();
-      next[i++] = label.getValue();
+    System.arraycopy(pairs, after, next, at + added, pairs.length - after);
+    if (added > 0) {
+      next[at] = key;
+      next[at + 1] = value;
     }
     return new Labels(next);
   }
@@ -87,7 +84,24 @@ public final class Labels implements Comparable<Labels> {
     return Arrays.compare(pairs, other.pairs, Labels::compareTexts);
   }
 
+  /** Not a pattern, since decoding a snapshot checks every key. */
+  private static boolean isKey(String key) {
+    for (int i = 0; i < key.length(); i++) {
+      char c = key.charAt(i);
+      if (!(c == '_'
+          || (c >= 'a' && c <= 'z')
+          || (c >= 'A' && c <= 'Z')
+          || (i > 0 && c >= '0' && c <= '9'))) {
+        return false;
+      }
+    }
+    return !key.startsWith("__");
+  }
+
   private static int compareTexts(String a, String b) {
+    if (a.equals(b)) {
+      return 0;
+    }
     int byDigits = Integer.compare(digits(a), digits(b));
     return byDigits != 0 ? byDigits : a.compareTo(b);
   }

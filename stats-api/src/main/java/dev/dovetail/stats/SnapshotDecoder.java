@@ -2,13 +2,12 @@ package dev.dovetail.stats;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * Reads what {@link SnapshotEncoder} wrote, and validates all of it. Every size is checked against
@@ -89,7 +88,7 @@ final class SnapshotDecoder {
             oneOf(SnapshotEncoder.KINDS, "kind"),
             oneOf(SnapshotEncoder.UNITS, "unit"),
             text());
-    Map<Labels, Summary> series = new TreeMap<>();
+    Map<Labels, Summary> series = new LinkedHashMap<>();
     for (int left = size(); left > 0; left--) {
       Labels labels = Labels.none();
       for (int i = size(); i > 0; i--) {
@@ -126,13 +125,16 @@ final class SnapshotDecoder {
 
   private String text() {
     int length = sizeAtMost(3 * UserText.MAX_TEXT_LENGTH);
-    ByteBuffer bytes = in.slice(in.position(), length);
-    in.position(in.position() + length);
-    try {
-      return StandardCharsets.UTF_8.newDecoder().decode(bytes).toString();
-    } catch (CharacterCodingException e) {
-      throw new IllegalArgumentException("a text is not UTF-8", e);
+    int start = in.position();
+    in.position(start + length);
+    String text = new String(in.array(), start, length, StandardCharsets.UTF_8);
+    // Bad bytes become U+FFFD, which does not encode back to them.
+    if (text.indexOf(0xFFFD) >= 0
+        && !ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8))
+            .equals(in.slice(start, length))) {
+      throw new IllegalArgumentException("a text is not UTF-8");
     }
+    return text;
   }
 
   private int size() {

@@ -5,6 +5,7 @@ import dev.dovetail.profile.internal.text.Wording;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,10 @@ final class Analyst {
   private static final class Reading {
     long readAt;
     int readers;
+
+    /** Readers that hold the run. */
+    int holders;
+
     boolean collecting;
 
     /** When the next collection begins, or the present one ends at the latest. */
@@ -52,7 +57,10 @@ final class Analyst {
     this.clock = clock;
   }
 
-  /** Returns a job's latest analysis, after waiting so long for one that is current. */
+  /**
+   * Returns a job's latest analysis, after waiting so long for one that is current. A caller that
+   * needs the run and gets it must {@link #release} it.
+   */
   synchronized @Nullable Result read(MonitoredJob job, boolean needsRun, Duration patience)
       throws InterruptedException {
     Reading reading = readings.computeIfAbsent(job, any -> new Reading());
@@ -70,9 +78,14 @@ final class Analyst {
       reading.readers--;
       reading.readAt = clock.getAsLong();
     }
+    reading.holders += needsRun && reading.run != null ? 1 : 0;
     return reading.analysis == null
         ? null
         : new Result(reading.analysis, reading.readAt - reading.takenAt, reading.run);
+  }
+
+  synchronized void release(MonitoredJob job) {
+    Objects.requireNonNull(readings.get(job)).holders--;
   }
 
   /** Does what falls due, until the thread is interrupted. */
@@ -91,7 +104,9 @@ final class Analyst {
     readings
         .values()
         .removeIf(
-            reading -> reading.readers == 0 && clock.getAsLong() - reading.readAt > READ_FOR_NANOS);
+            reading ->
+                reading.readers + reading.holders == 0
+                    && clock.getAsLong() - reading.readAt > READ_FOR_NANOS);
     while (readings.isEmpty()) {
       wait();
     }
@@ -113,20 +128,28 @@ final class Analyst {
       reading.collecting = true;
       reading.dueAt = now + MOST_COLLECTING_NANOS;
     }
-    if (reading.collecting && (now >= reading.dueAt || state.isOver() || !job.awaitsReports())) {
+    if (reading.collecting
+        && (now >= reading.dueAt || state.isOver() || !job.awaitsReports())
+        && makeRoom(state, reading)) {
       reading.collecting = false;
-      analyse(job, state, reading);
+      analyse(job, reading);
       reading.dueAt =
           clock.getAsLong() + Math.max(LEAST_REST_NANOS, REST_RATIO * (clock.getAsLong() - now));
     }
   }
 
-  private void analyse(MonitoredJob job, JobState state, Reading reading) {
+  /** Returns false while a large job's decoded reports are in use. */
+  private synchronized boolean makeRoom(JobState state, Reading reading) {
+    if (state.ranks.size() > MOST_RANKS_HELD_TWICE && reading.holders == 0) {
+      reading.run = null;
+    }
+    return state.ranks.size() <= MOST_RANKS_HELD_TWICE || reading.run == null;
+  }
+
+  private void analyse(MonitoredJob job, Reading reading) {
     long takenAt = clock.getAsLong();
     long count = job.reportCount();
-    synchronized (this) {
-      reading.run = state.ranks.size() > MOST_RANKS_HELD_TWICE ? null : reading.run;
-    }
+
     JobAnalysis.WithRun made;
     try {
       made =

@@ -155,11 +155,17 @@ final class MonitorRoutes implements HttpHandler {
           "the reports are still being analysed; try again");
       return;
     }
-    ObjectNode live = JsonNodeFactory.instance.objectNode().putNull("stall");
-    if (job != null) {
-      JobFields.add(live, job.state());
+    try {
+      ObjectNode live = JsonNodeFactory.instance.objectNode().putNull("stall");
+      if (job != null) {
+        JobFields.add(live, job.state());
+      }
+      Replies.stream(exchange, "application/json", text -> RunDocument.write(run, live, text));
+    } finally {
+      if (job != null) {
+        analyst.release(job);
+      }
     }
-    Replies.stream(exchange, "application/json", text -> RunDocument.write(run, live, text));
   }
 
   private List<JobState> states() {
