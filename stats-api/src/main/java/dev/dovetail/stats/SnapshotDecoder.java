@@ -127,7 +127,7 @@ final class SnapshotDecoder {
     int length = sizeAtMost(3 * UserText.MAX_TEXT_LENGTH);
     int start = in.position();
     in.position(start + length);
-    String text = new String(in.array(), start, length, StandardCharsets.UTF_8);
+    String text = new String(in.array(), in.arrayOffset() + start, length, StandardCharsets.UTF_8);
     // Bad bytes become U+FFFD, which does not encode back to them.
     if (text.indexOf(0xFFFD) >= 0
         && !ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8))
