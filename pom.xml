@@ -333,6 +333,7 @@
       <id>spark</id>
       <modules>
         <module>bridges/spark</module>
+        <module>tests/spark-versions</module>
       </modules>
     </profile>
     <profile>

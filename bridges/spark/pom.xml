@@ -15,8 +15,6 @@
 
   <properties>
     <module.name>dev.dovetail.spark</module.name>
-    <!-- What spark-submit would open for the driver. -->
-    <test.jvm.flags>--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</test.jvm.flags>
   </properties>
 
   <dependencies>
@@ -36,21 +34,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <!-- Spark's local-cluster starts executors from this folder, which the tests fill. -->
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <environmentVariables>
-            <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
-            <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
-            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
-            <SPARK_LOCAL_HOSTNAME>127.0.0.1</SPARK_LOCAL_HOSTNAME>
-          </environmentVariables>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -17,46 +17,56 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.spi.ToolProvider;
+import org.apache.spark.SparkConf;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.Utils;
 
-/** Two executor processes of two slots each, which get Dovetail as {@code --jars} delivers it. */
-final class LocalCluster implements AutoCloseable {
-  static final int SLOTS = 4;
-  static final Duration PATIENCE = Duration.ofSeconds(90);
+/**
+ * Two executor processes of two slots each, which get Dovetail as {@code --jars} delivers it. A JVM
+ * can run one cluster at a time.
+ */
+public final class LocalCluster implements AutoCloseable {
+  public static final int SLOTS = 4;
+  public static final Duration PATIENCE = Duration.ofSeconds(90);
 
   private final SparkSession spark;
 
-  LocalCluster() throws IOException {
-    spark =
-        SparkSession.builder()
-            .master("local-cluster[2,2,1024]")
-            .config("spark.plugins", DovetailPlugin.class.getName())
-            .config("spark.jars", String.join(",", fillSparkHome()))
-            .config("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
-            .config("spark.ui.enabled", false)
-            .config("spark.sql.shuffle.partitions", 3)
-            .config("spark.dovetail.start.timeout", PATIENCE.toSeconds() + "s")
-            .getOrCreate();
+  public LocalCluster() throws IOException {
+    this(Map.of());
+  }
+
+  /** Starts an application whose settings override the defaults, and waits for its executors. */
+  public LocalCluster(Map<String, String> settings) throws IOException {
+    SparkConf conf =
+        new SparkConf()
+            .setMaster("local-cluster[2,2,1024]")
+            .set("spark.plugins", DovetailPlugin.class.getName())
+            .set("spark.jars", String.join(",", fillSparkHome()))
+            .set("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+            .set("spark.ui.enabled", "false")
+            .set("spark.sql.shuffle.partitions", "3")
+            .set("spark.dovetail.start.timeout", PATIENCE.toSeconds() + "s");
+    settings.forEach(conf::set);
+    spark = SparkSession.builder().config(conf).getOrCreate();
     awaitExecutors();
   }
 
   /** A session whose settings are its own. */
-  SparkSession newSession() {
+  public SparkSession newSession() {
     return spark.newSession();
   }
 
-  void awaitExecutors() {
+  public void awaitExecutors() {
     var context = spark.sparkContext();
     var profile = context.resourceProfileManager().defaultResourceProfile();
     await().atMost(PATIENCE).until(() -> context.maxNumConcurrentTasks(profile) == SLOTS);
   }
 
   /** The plugin's metrics by executor, with the JVM's own count of direct memory. */
-  Map<String, Map<String, Long>> metrics() {
+  public Map<String, Map<String, Long>> metrics() {
     Map<String, Map<String, Long>> byExecutor = new HashMap<>();
     JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
     await()
