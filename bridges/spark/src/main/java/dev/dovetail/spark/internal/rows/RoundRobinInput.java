@@ -17,14 +17,13 @@ import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
 
 /**
- * An input's partitions, assigned round-robin to the ranks. Each element is the rows of one of
- * them.
+ * An input's partitions, assigned round-robin to the ranks. Each element is one of them.
  *
  * <p>Spark refuses a barrier stage that contains an RDD with another partition count, which rules
  * out {@code coalesce}. So the input is no declared parent. The shuffles that it reads are declared
  * in its place, and Spark runs and repairs them as usual.
  */
-final class RoundRobinInput extends RDD<Iterator<InternalRow>> {
+final class RoundRobinInput extends RDD<InputPartition> {
   private static final long serialVersionUID = 1;
 
   private record PartitionGroup(int index, List<Partition> partitions) implements Partition {}
@@ -33,7 +32,7 @@ final class RoundRobinInput extends RDD<Iterator<InternalRow>> {
   private final int ranks;
 
   RoundRobinInput(RDD<InternalRow> input, int ranks) {
-    super(input.context(), Seqs.of(shufflesReadBy(input)), ClassTag.apply(Iterator.class));
+    super(input.context(), Seqs.of(shufflesReadBy(input)), ClassTag.apply(InputPartition.class));
     if (input.isBarrier()) {
       throw new IllegalArgumentException(
           "the input is itself computed by a barrier stage: call localCheckpoint() on it first");
@@ -57,9 +56,9 @@ final class RoundRobinInput extends RDD<Iterator<InternalRow>> {
   }
 
   @Override
-  public Iterator<Iterator<InternalRow>> compute(Partition group, TaskContext task) {
+  public Iterator<InputPartition> compute(Partition group, TaskContext task) {
     return CollectionConverters.asScala(((PartitionGroup) group).partitions().iterator())
-        .map(partition -> input.iterator(partition, task));
+        .map(partition -> new InputPartition(input, partition));
   }
 
   private static List<Dependency<?>> shufflesReadBy(RDD<?> input) {

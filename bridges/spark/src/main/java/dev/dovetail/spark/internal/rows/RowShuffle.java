@@ -23,17 +23,19 @@ import scala.collection.Iterator;
  */
 record RowShuffle(
     StructType schema, Expression partitionOfRow, int partitions, int rddId, StorageLevel level)
-    implements RankBody<Iterator<InternalRow>, Long> {
+    implements RankBody<InputPartition, Long> {
 
   @Override
-  public Long run(Engine engine, Iterator<Iterator<InternalRow>> input, RowCounts rows)
+  public Long run(Engine engine, Iterator<InputPartition> input, RowCounts rows)
       throws InterruptedException {
     try (Shuffler shuffler = engine.context().shuffler("repartition", partitions)) {
       try (UnsafeRowPacker packer = new UnsafeRowPacker(engine.context(), shuffler)) {
         UnsafeProjection hash = UnsafeProjection.create(Seqs.of(List.of(partitionOfRow)));
         UnsafeProjection flatten = UnsafeProjection.create(schema);
         while (input.hasNext()) {
-          rows.in += send(input.next(), hash, flatten, packer);
+          InputPartition partition = input.next();
+          rows.in +=
+              PartitionContext.run(context -> send(partition.rows(context), hash, flatten, packer));
         }
         packer.flush();
       }
@@ -74,6 +76,10 @@ record RowShuffle(
       if (!blocks.putIterator(block, chunks, level, true, StoredChunks.CHUNK)) {
         throw new IllegalStateException(
             "Spark could not store partition " + partition + " at " + level.description());
+      }
+      // Under visibility tracking, Spark hides a block until a task that claims it has succeeded.
+      if (!blocks.isRDDBlockVisible(block)) {
+        blocks.master().updateRDDBlockTaskInfo(block, task.taskAttemptId());
       }
       rows.out += chunks.rows();
       bytes += chunks.bytes();
