@@ -61,6 +61,9 @@
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
             <SPARK_LOCAL_HOSTNAME>127.0.0.1</SPARK_LOCAL_HOSTNAME>
           </environmentVariables>
+          <systemPropertyVariables>
+            <spark.test.version>${spark.test.version}</spark.test.version>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>

@@ -1,5 +1,6 @@
 package dev.dovetail.spark;
 
+import dev.dovetail.spark.internal.compat.SparkVersion;
 import dev.dovetail.spark.internal.rows.Repartition;
 import dev.dovetail.spark.internal.stage.StageResult;
 import dev.dovetail.spark.internal.stage.StageRunner;
@@ -16,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  * buffers end with their tasks.
  *
  * <p>Both calls start all ranks again when one fails. They throw {@link IllegalStateException} if
- * the application cannot run a barrier stage of that size, {@link IllegalArgumentException} for a
- * bad argument or setting, and {@link SparkException} if the job is cancelled or its last attempt
- * fails.
+ * the call does not support this version of Spark or the application cannot run a barrier stage of
+ * that size, {@link IllegalArgumentException} for a bad argument or setting, and {@link
+ * SparkException} if the job is cancelled or its last attempt fails.
  */
 public final class DovetailSpark {
   private DovetailSpark() {}
@@ -32,6 +33,8 @@ public final class DovetailSpark {
   public static <T> SparkRun<Dataset<T>> repartition(
       Dataset<T> input, int partitions, String... keys)
       throws SparkException, InterruptedException {
+    // First, because Repartition does not link on other versions.
+    SparkVersion.current().checkSupportsRepartition();
     StageResult<Repartition.StoredRows<T>> outcome =
         new Repartition<>(input, partitions, List.of(keys)).run();
     Repartition.StoredRows<T> stored = outcome.value();
@@ -42,6 +45,7 @@ public final class DovetailSpark {
   public static <R extends @Nullable Object> SparkRun<List<R>> run(
       SparkSession spark, int ranks, RankFunction<R> function)
       throws SparkException, InterruptedException {
+    SparkVersion.current().checkSupportsRun();
     Objects.requireNonNull(function, "function");
     if (ranks < 1) {
       throw new IllegalArgumentException("a job has at least one rank, not " + ranks);

@@ -39,6 +39,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Jobs on real executor processes. They share one cluster, which is slow to start. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@NeedsSpark4
 class LocalClusterTest {
   private static LocalCluster cluster;
 

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Plans, edge cases and refusals, which need no second process. */
+@NeedsSpark4
 class LocalModeTest {
   private static SparkSession application;
 

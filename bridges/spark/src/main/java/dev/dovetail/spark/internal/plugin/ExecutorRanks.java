@@ -1,8 +1,9 @@
 package dev.dovetail.spark.internal.plugin;
 
 import com.codahale.metrics.Gauge;
+import dev.dovetail.spark.internal.compat.MetricsSources;
+import dev.dovetail.stats.Snapshot;
 import dev.dovetail.stats.Statistics;
-import dev.dovetail.stats.Summary;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -10,12 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.plugin.ExecutorPlugin;
 import org.apache.spark.api.plugin.PluginContext;
 import org.apache.spark.metrics.source.Source;
 import org.jspecify.annotations.Nullable;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * An executor's statistics: one {@link Statistics} for each rank that it has hosted at once. A rank
@@ -50,11 +52,20 @@ public final class ExecutorRanks implements ExecutorPlugin, Gauge<Long> {
 
   private final List<Statistics> all = new CopyOnWriteArrayList<>();
   private final Deque<Statistics> free = new ArrayDeque<>();
+  private final PolledTotals totals;
   private volatile @Nullable PluginContext plugin;
+
+  public ExecutorRanks() {
+    this(statistics -> statistics.withGaugeTimeout(Duration.ZERO).lifetime(), System::nanoTime);
+  }
+
+  ExecutorRanks(Function<Statistics, Snapshot> snapshot, LongSupplier nanoClock) {
+    totals = new PolledTotals(EXPORTED, () -> all.stream().map(snapshot).toList(), nanoClock);
+  }
 
   /** Returns the instance of the executor that runs a task. */
   public static ExecutorRanks of(TaskContext task) {
-    for (Source source : CollectionConverters.asJava(task.getMetricsSources("plugin." + PLUGIN))) {
+    for (Source source : MetricsSources.named(task, "plugin." + PLUGIN)) {
       if (source.metricRegistry().getMetrics().get(RUNNING) instanceof ExecutorRanks ranks) {
         return ranks;
       }
@@ -70,7 +81,7 @@ public final class ExecutorRanks implements ExecutorPlugin, Gauge<Long> {
     plugin = context;
     context.metricRegistry().register(RUNNING, this);
     for (String name : EXPORTED) {
-      Gauge<Long> total = () -> total(name);
+      Gauge<Long> total = () -> totals.read(name);
       context.metricRegistry().register(name, total);
     }
   }
@@ -100,17 +111,5 @@ public final class ExecutorRanks implements ExecutorPlugin, Gauge<Long> {
   /** Sends a message to the driver's {@link DriverRendezvous}, and returns its answer. */
   public Object askDriver(Object message) throws Exception {
     return Objects.requireNonNull(plugin).ask(message);
-  }
-
-  private long total(String name) {
-    return all.stream()
-        .mapToLong(
-            each ->
-                each.withGaugeTimeout(Duration.ZERO)
-                    .lifetime()
-                    .find(name)
-                    .map(Summary::sum)
-                    .orElse(0L))
-        .sum();
   }
 }

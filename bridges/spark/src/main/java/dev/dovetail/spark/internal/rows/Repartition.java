@@ -30,6 +30,7 @@ public final class Repartition<T> {
   private final org.apache.spark.sql.classic.Dataset<T> input;
   private final int partitions;
   private final PartitionKeys keys;
+  private final LogicalRddFactory plans = new LogicalRddFactory();
 
   public Repartition(Dataset<T> input, int partitions, List<String> keys) {
     if (partitions < 1 || partitions > MOST_PARTITIONS) {
@@ -103,17 +104,12 @@ public final class Repartition<T> {
             AttributeMap$.MODULE$.empty(),
             false);
     LogicalRDD plan =
-        new LogicalRDD(
-            Seqs.of(columns),
+        plans.create(
+            input.sparkSession(),
+            columns,
             UnsafeRowUnpacker.rows(chunks, columns.size()),
             keys.partitioning(columns, partitions),
-            Seqs.of(List.of()),
-            false,
-            Option.empty(),
-            input.sparkSession(),
-            Option.apply(size),
-            Option.empty(),
-            false);
+            size);
     return new org.apache.spark.sql.classic.Dataset<>(input.sparkSession(), plan, input.encoder());
   }
 }

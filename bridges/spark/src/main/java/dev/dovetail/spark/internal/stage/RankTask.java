@@ -7,19 +7,21 @@ import dev.dovetail.engine.ProgressFunction.Progress;
 import dev.dovetail.rendezvous.Rendezvous;
 import dev.dovetail.spark.internal.plugin.ExecutorRanks;
 import dev.dovetail.stats.Statistics;
+import java.io.File;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.spark.BarrierTaskContext;
 import org.apache.spark.BarrierTaskInfo;
 import org.apache.spark.SparkEnv;
-import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.collection.Iterator;
+import scala.collection.Iterator$;
 
 /**
  * Runs one rank in a barrier task. The engine is closed before the task gives its one element, the
@@ -36,7 +38,7 @@ record RankTask<I>(SessionSettings settings, String token, RankBody<I, ?> body)
     ExecutorRanks executor = ExecutorRanks.of(task);
     Statistics statistics = executor.borrow();
     try {
-      return Iterator.single(run(start(task, executor, statistics), task, input));
+      return Iterator$.MODULE$.single(run(start(task, executor, statistics), task, input));
     } catch (RuntimeException e) {
       if (blamesAnother(e, task)) {
         awaitKill(task);
@@ -109,12 +111,16 @@ record RankTask<I>(SessionSettings settings, String token, RankBody<I, ?> body)
     String here = tasks[task.partitionId()].address();
     long neighbours = Arrays.stream(tasks).filter(each -> each.address().equals(here)).count();
     Options.Builder options =
-        Options.builder()
-            .ranksInJvm((int) neighbours)
-            .spillDirectory(Path.of(Utils.getLocalDir(spark.conf())));
+        Options.builder().ranksInJvm((int) neighbours).spillDirectory(localFolder(spark));
     // Ranks of one JVM stay on loopback.
     return neighbours == tasks.length
         ? options
         : options.bindHost(spark.blockManager().blockManagerId().host());
+  }
+
+  /** Picks one of Spark's local folders, in each of which the block manager has a subfolder. */
+  private static Path localFolder(SparkEnv spark) {
+    File[] subfolders = spark.blockManager().diskBlockManager().localDirs();
+    return Path.of(subfolders[ThreadLocalRandom.current().nextInt(subfolders.length)].getParent());
   }
 }

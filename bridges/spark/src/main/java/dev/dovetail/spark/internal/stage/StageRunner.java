@@ -3,6 +3,7 @@ package dev.dovetail.spark.internal.stage;
 import dev.dovetail.engine.Options;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
+import dev.dovetail.spark.internal.compat.ScalaCollections;
 import dev.dovetail.spark.internal.plugin.ExecutorRanks;
 import java.security.SecureRandom;
 import java.util.ArrayList;
@@ -15,11 +16,9 @@ import org.apache.spark.SparkException;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
 
 /** Checks that Spark can run a barrier stage of ranks, waits for slots, submits and retries. */
@@ -40,13 +39,14 @@ public final class StageRunner {
 
   /** Refuses an application in which no barrier stage of ranks can run. */
   public StageRunner(SparkSession spark) {
-    if (!(spark instanceof org.apache.spark.sql.classic.SparkSession)) {
+    // By name, because Spark 3.5 has neither of the subclasses of SparkSession.
+    if (spark.getClass().getName().startsWith("org.apache.spark.sql.connect.")) {
       throw new IllegalStateException(
           "Dovetail cannot run through Spark Connect, which has no barrier stages for Java: use"
               + " spark-submit");
     }
     context = spark.sparkContext();
-    if (Utils.isDynamicAllocationEnabled(context.conf())) {
+    if (allocatesDynamically(context)) {
       throw new IllegalStateException(
           "ranks run as a barrier stage, which Spark refuses under dynamic allocation: set"
               + " spark.dynamicAllocation.enabled=false and ask for a fixed number of executors");
@@ -59,7 +59,7 @@ public final class StageRunner {
           "ranks meet through Dovetail's plugin: start the application with --conf spark.plugins="
               + ExecutorRanks.PLUGIN);
     }
-    settings = new SessionSettings(CollectionConverters.asJava(spark.conf().getAll()));
+    settings = new SessionSettings(ScalaCollections.toMap(spark.conf().getAll()));
   }
 
   public SessionSettings settings() {
@@ -140,6 +140,13 @@ public final class StageRunner {
       results.add(result);
     }
     return new StageResult<>(Collections.unmodifiableList(results), RunReport.of(reports), 1);
+  }
+
+  /** Spark's own method for this has another parameter type from 4.1 on. */
+  private static boolean allocatesDynamically(SparkContext context) {
+    return context.conf().getBoolean("spark.dynamicAllocation.enabled", false)
+        && (!context.isLocal()
+            || context.conf().getBoolean("spark.dynamicAllocation.testing", false));
   }
 
   private int slots() {
