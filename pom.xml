@@ -22,6 +22,7 @@
     <module>bridges/arrow</module>
     <module>bridges/profile</module>
     <module>bridges/monitor</module>
+    <module>bridges/spark-log</module>
     <module>bridges/cli</module>
     <module>bridges/bom</module>
     <module>tests/support</module>
@@ -38,6 +39,7 @@
     <jackson.version>2.23.0</jackson.version>
     <slf4j.version>2.0.20</slf4j.version>
     <spark.version>4.3.0</spark.version>
+    <zstd.version>1.5.7-6</zstd.version>
     <!-- Without a descriptor, Javadoc uses the class path: some of Spark's jars cannot be modules. -->
     <javadoc.class.path>true</javadoc.class.path>
     <javadoc.options/>
@@ -110,6 +112,11 @@
       <dependency>
         <groupId>dev.dovetail</groupId>
         <artifactId>dovetail-monitor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dovetail</groupId>
+        <artifactId>dovetail-spark-log</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

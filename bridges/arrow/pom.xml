@@ -43,7 +43,7 @@
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <version>1.5.7-6</version>
+      <version>${zstd.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.arrow</groupId>

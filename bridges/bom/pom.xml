@@ -79,6 +79,11 @@
       </dependency>
       <dependency>
         <groupId>dev.dovetail</groupId>
+        <artifactId>dovetail-spark-log</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dovetail</groupId>
         <artifactId>dovetail-table</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -51,6 +51,10 @@
       <artifactId>dovetail-profile</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.dovetail</groupId>
+      <artifactId>dovetail-spark-log</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

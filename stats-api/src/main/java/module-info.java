@@ -13,6 +13,7 @@ module dev.dovetail.stats {
   exports dev.dovetail.profile.internal.flight to
       dev.dovetail.profile.page;
   exports dev.dovetail.profile.internal.format to
+      dev.dovetail.sparklog,
       dev.dovetail.monitor,
       dev.dovetail.cli,
       dev.dovetail.engine,
@@ -22,8 +23,10 @@ module dev.dovetail.stats {
       dev.dovetail.engine,
       dev.dovetail.monitor;
   exports dev.dovetail.profile.internal.replay to
+      dev.dovetail.sparklog,
       dev.dovetail.profile.page;
   exports dev.dovetail.profile.internal.text to
+      dev.dovetail.sparklog,
       dev.dovetail.monitor,
       dev.dovetail.cli,
       dev.dovetail.engine,
@@ -34,11 +37,13 @@ module dev.dovetail.stats {
       dev.dovetail.engine,
       dev.dovetail.profile.page;
   exports dev.dovetail.profile.internal.verdict to
+      dev.dovetail.sparklog,
       dev.dovetail.engine;
   exports dev.dovetail.profile.internal.view to
       dev.dovetail.cli,
       dev.dovetail.profile.page;
   exports dev.dovetail.stats.internal to
+      dev.dovetail.sparklog,
       dev.dovetail.monitor,
       dev.dovetail.arrow,
       dev.dovetail.buffer,

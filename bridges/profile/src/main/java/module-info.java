@@ -1,5 +1,5 @@
 /** Profile pages and trace files. */
-@SuppressWarnings("module") // The target of the qualified export is built later.
+@SuppressWarnings("module") // The targets of the qualified export are built later.
 module dev.dovetail.profile.page {
   // The pages need only dev.dovetail.stats, but released programs get the engine through them.
   requires transitive dev.dovetail.engine;
@@ -8,5 +8,6 @@ module dev.dovetail.profile.page {
 
   exports dev.dovetail.profile.page;
   exports dev.dovetail.profile.page.internal to
-      dev.dovetail.monitor;
+      dev.dovetail.monitor,
+      dev.dovetail.sparklog;
 }

@@ -11,5 +11,6 @@ module dev.dovetail.prometheus {
 
   exports dev.dovetail.prometheus;
   exports dev.dovetail.prometheus.internal to
-      dev.dovetail.monitor;
+      dev.dovetail.monitor,
+      dev.dovetail.spark;
 }

@@ -15,4 +15,5 @@ public record Prediction(
     double savesNanos,
     double beforeNanos,
     double afterNanos,
-    String operation) {}
+    String operation)
+    implements Saving {}

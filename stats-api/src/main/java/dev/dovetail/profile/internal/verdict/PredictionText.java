@@ -17,9 +17,6 @@ import java.util.stream.IntStream;
 
 /** Puts a replay's predictions into words, with the measurements behind each and what to try. */
 public final class PredictionText {
-  /** A repair is hidden if the ones before it make it save this many times as much. */
-  private static final double HIDDEN_RATIO = 1.5;
-
   /** Hashing many keys does not make one partition this many times the mean. */
   private static final double HOT_PARTITION_RATIO = 2;
 
@@ -51,30 +48,9 @@ public final class PredictionText {
   public FindingData finding(List<Prediction> plan, int index, double untracedNanos) {
     Prediction repair = plan.get(index);
     Culprit culprit = repair.culprit();
-    String after = Wording.nanos(repair.afterNanos() + untracedNanos);
-    String before = Wording.nanos(repair.beforeNanos() + untracedNanos);
-    double gain = repair.beforeNanos() - repair.afterNanos();
-    double whole = plan.get(0).beforeNanos();
-    String effect;
-    if (index == 0 && plan.size() > 1 && gain < whole / 50) {
-      effect =
-          "it and %s hide each other, so mending it alone saves nothing"
-              .formatted(name(plan.get(1), repair));
-    } else if (index == 0) {
-      effect = "mend that and %s takes %s instead of %s".formatted(subject, after, before);
-      if (plan.size() > 1 && isHidden(plan.get(1))) {
-        effect += "; it hides " + name(plan.get(1), repair);
-      }
-    } else {
-      effect = "mend that next and %s takes %s instead of %s".formatted(subject, after, before);
-      if (isHidden(repair)) {
-        effect +=
-            "; alone it saves %s, because %s hides it"
-                .formatted(
-                    Wording.nanos(repair.savesNanos() < whole / 200 ? 0 : repair.savesNanos()),
-                    name(plan.get(0), repair));
-      }
-    }
+    String effect =
+        SavingText.effect(
+            plan, index, subject, untracedNanos, other -> name(plan.get(other), repair));
     return new FindingData(
         kind(culprit.reason()),
         culprit.rank(),
@@ -145,10 +121,6 @@ public final class PredictionText {
     return reason == Reason.OWN_CODE || reason == Reason.CONSUMER
         ? SlowSpan.explaining(run, repair.culprit().rank(), repair.delayNanos())
         : Optional.empty();
-  }
-
-  private static boolean isHidden(Prediction repair) {
-    return repair.beforeNanos() - repair.afterNanos() > HIDDEN_RATIO * repair.savesNanos();
   }
 
   private String fault(Prediction repair) {

@@ -7,10 +7,16 @@ import dev.dovetail.engine.internal.config.Sizes;
 import dev.dovetail.json.RunDocument;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
+import dev.dovetail.profile.internal.format.AtomicFile;
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.page.ChromeTrace;
 import dev.dovetail.profile.page.RunIndex;
 import dev.dovetail.profile.page.RunPage;
+import dev.dovetail.sparklog.internal.output.SparkDocument;
+import dev.dovetail.sparklog.internal.output.SparkPage;
+import dev.dovetail.sparklog.internal.output.SparkText;
+import dev.dovetail.sparklog.internal.output.SparkTrace;
+import dev.dovetail.sparklog.internal.verdict.SparkReport;
 import dev.dovetail.stats.ClusterReport;
 import dev.dovetail.stats.Snapshot;
 import java.io.IOException;
@@ -34,11 +40,12 @@ import picocli.CommandLine.Spec;
 /** Prints or renders saved results. A saved run that failed is no failure of this command. */
 @Command(
     name = "report",
-    description = "Print or render saved results, or a monitor's job.",
+    description = "Print or render saved results, a Spark event log, or a monitor's job.",
     sortOptions = false,
     footerHeading = "%nExamples:%n",
     footer = {
       "  dovetail report run.json --statistics",
+      "  dovetail report eventlog_v2_app-20260105-0001 --html page.html",
       "  dovetail report http://127.0.0.1:9500 --json run.json",
       "  dovetail report profile/run-001 --html page.html --trace trace.json"
     })
@@ -50,7 +57,7 @@ public final class ReportCommand implements Callable<Integer> {
       paramLabel = "SOURCE",
       description =
           "A run document, a rank's report (.dvt), a snapshot, a folder from 'profile',"
-              + " DOVETAIL_PROFILE_DIR or a failed job, or a monitor's URL.")
+              + " DOVETAIL_PROFILE_DIR or a failed job, a Spark event log, or a monitor's URL.")
   private List<String> sources = new ArrayList<>();
 
   @Option(
@@ -62,7 +69,10 @@ public final class ReportCommand implements Callable<Integer> {
   @Option(names = "--trace", paramLabel = "OUT", description = "Write a trace for Perfetto.")
   private @Nullable Path trace;
 
-  @Option(names = "--json", paramLabel = "OUT", description = "Write the run document.")
+  @Option(
+      names = "--json",
+      paramLabel = "OUT",
+      description = "Write the run document, or the Spark document.")
   private @Nullable Path json;
 
   @Option(names = "--statistics", description = "Also print the window's statistics.")
@@ -105,6 +115,10 @@ public final class ReportCommand implements Callable<Integer> {
             ? SavedResults.read(sources.stream().map(Path::of).toList())
             : SavedResults.of(new Run(sources.get(0), monitor.run()));
     checkOutputs(results);
+    if (!results.applications.isEmpty()) {
+      reportSpark(results.applications.get(0));
+      return;
+    }
     results.warnings.forEach(warning -> ErrorText.print(command.getErr(), warning));
     print(results, live, command.getOut());
     List<Run> runs = results.runs;
@@ -119,9 +133,31 @@ public final class ReportCommand implements Callable<Integer> {
     }
   }
 
+  private void reportSpark(SparkReport report) throws IOException {
+    if (sources.size() > 1) {
+      throw new BadInput(
+          "a Spark event log must be the only source; for a rolling log, name its folder");
+    }
+    if (statistics || flight) {
+      throw new BadInput("a Spark event log has nothing for --statistics or --flight");
+    }
+    PrintWriter out = spec.commandLine().getOut();
+    out.println(SparkText.of(report));
+    out.flush();
+    if (html != null) {
+      AtomicFile.write(html, SparkPage.html(report));
+    }
+    if (trace != null) {
+      AtomicFile.write(trace, text -> SparkTrace.write(report, text));
+    }
+    if (json != null) {
+      AtomicFile.write(json, text -> SparkDocument.write(report, text));
+    }
+  }
+
   private void checkOutputs(SavedResults results) throws IOException {
     List<Path> outputs = Stream.of(html, trace, json).filter(Objects::nonNull).toList();
-    int runs = results.runs.size();
+    int runs = results.runs.size() + results.applications.size();
     if (runs == 0 && !outputs.isEmpty()) {
       throw new BadInput("a snapshot can only be printed; --html, --trace and --json need a run");
     }

@@ -13,6 +13,8 @@ import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.format.DumpFiles;
 import dev.dovetail.profile.internal.format.RankCodec;
+import dev.dovetail.sparklog.internal.file.EventLog;
+import dev.dovetail.sparklog.internal.verdict.SparkReport;
 import dev.dovetail.stats.Snapshot;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,6 +25,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What the command's arguments hold. A file's kind is told by its content, not by its name. */
 final class SavedResults {
@@ -39,6 +43,7 @@ final class SavedResults {
   final List<Snapshot> snapshots = new ArrayList<>();
   final List<Path> filesRead = new ArrayList<>();
   final List<String> warnings = new ArrayList<>();
+  final List<SparkReport> applications = new ArrayList<>();
   private final List<RankReport> looseRanks = new ArrayList<>();
 
   private SavedResults() {}
@@ -91,9 +96,10 @@ final class SavedResults {
         warnings.add(child + " holds no result");
       }
     }
-    if (runs.size() == before) {
+    if (runs.size() == before && !addEventLog(folder)) {
       throw new BadInput(
-          folder + " holds no run.json, no rank-*.dvt and no run-* folder with them");
+          folder
+              + " holds no run.json, no rank-*.dvt, no run-* folder with them and no Spark event log");
     }
   }
 
@@ -117,6 +123,17 @@ final class SavedResults {
     return true;
   }
 
+  private boolean addEventLog(Path path) throws IOException {
+    Optional<SparkReport> log = EventLog.read(path);
+    if (log.isPresent()) {
+      applications.add(log.get());
+      try (Stream<Path> files = Files.walk(path, 2)) {
+        files.forEach(filesRead::add);
+      }
+    }
+    return log.isPresent();
+  }
+
   private static boolean newer(Path a, Path b) throws IOException {
     return Files.getLastModifiedTime(a).compareTo(Files.getLastModifiedTime(b)) > 0;
   }
@@ -125,12 +142,15 @@ final class SavedResults {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new BadInput(file + " is neither a file nor a folder; save it to a file first");
     }
-    checkSize(file, MAX_FILE_BYTES, "a file");
     byte[] head;
     try (InputStream in = Files.newInputStream(file)) {
       head = in.readNBytes(256);
     }
     String start = new String(head, StandardCharsets.UTF_8).replace("\uFEFF", "");
+    if (!RankCodec.recognises(head) && !start.startsWith(SNAPSHOT_MAGIC) && addEventLog(file)) {
+      return;
+    }
+    checkSize(file, MAX_FILE_BYTES, "a file");
     filesRead.add(file);
     if (RankCodec.recognises(head)) {
       looseRanks.add(RankReport.read(file));
@@ -139,7 +159,10 @@ final class SavedResults {
       snapshots.add(Snapshot.fromBytes(Files.readAllBytes(file)));
     } else if (!start.stripLeading().startsWith("{")) {
       throw new BadInput(
-          file + (head.length == 0 ? " is empty" : " is no run document, rank report or snapshot"));
+          file
+              + (head.length == 0
+                  ? " is empty"
+                  : " is no run document, rank report, snapshot or Spark event log"));
     } else if (holdsStatistics(file)) {
       checkSize(file, MAX_SNAPSHOT_BYTES, "a snapshot");
       snapshots.add(SnapshotJson.fromJson(Files.readString(file).replaceFirst("^\uFEFF", "")));

@@ -5,9 +5,10 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntFunction;
 
 /** A traffic matrix as a coloured table: figures while they fit, then colours alone. */
-final class HeatMap {
+public final class HeatMap {
   private static final int MOST_WITH_FIGURES = 12;
   private static final int MOST_CELLS_A_SIDE = 64;
   private static final int DENSE_PIXELS = 640;
@@ -20,8 +21,22 @@ final class HeatMap {
   private final int group;
   private final int ranks;
   private final long most;
+  private final String noun;
+  private final IntFunction<String> labels;
+
+  /** Takes the bytes between parties of another kind than ranks, such as executors. */
+  public HeatMap(long[][] bytes, String noun, List<String> labels) {
+    this(bytes, List.of(), noun, labels::get);
+  }
 
   HeatMap(long[][] bytes, List<Integer> missingRanks) {
+    this(bytes, missingRanks, "rank", Integer::toString);
+  }
+
+  private HeatMap(
+      long[][] bytes, List<Integer> missingRanks, String noun, IntFunction<String> labels) {
+    this.noun = noun;
+    this.labels = labels;
     ranks = bytes.length;
     group = Math.max(1, (ranks + MOST_CELLS_A_SIDE - 1) / MOST_CELLS_A_SIDE);
     int side = (ranks + group - 1) / group;
@@ -40,7 +55,7 @@ final class HeatMap {
     most = Arrays.stream(cells).flatMapToLong(Arrays::stream).max().orElse(0);
   }
 
-  void draw(Html html, Set<Integer> blamed) {
+  public void draw(Html html, Set<Integer> blamed) {
     int side = cells.length;
     boolean dense = side > MOST_WITH_FIGURES;
     int pixels = Math.min(26, DENSE_PIXELS / Math.max(1, side));
@@ -54,7 +69,12 @@ final class HeatMap {
     html.close().close().open("tbody");
     for (int from = 0; from < side; from++) {
       header(
-          html.open("tr"), dense ? "" : "from ", from, labelEvery, blamed, Integer.toString(from));
+          html.open("tr"),
+          dense ? "" : "from ",
+          from,
+          labelEvery,
+          blamed,
+          labels.apply(from * group));
       for (int to = 0; to < side; to++) {
         cell(html, from, to, dense);
       }
@@ -67,7 +87,10 @@ final class HeatMap {
         html.element("span", "", "class", "key", "style", colour(most * quarter / 4));
         html.text(Wording.bytes(most * quarter / 4.0));
       }
-      html.text(group == 1 ? "" : " a pair, on average over " + group + " by " + group + " ranks");
+      html.text(
+          group == 1
+              ? ""
+              : " a pair, on average over " + group + " by " + group + " " + noun + "s");
       html.close();
     }
   }
@@ -76,7 +99,8 @@ final class HeatMap {
   private void header(
       Html html, String prefix, int index, int labelEvery, Set<Integer> blamed, String mark) {
     boolean marked = group == 1 && blamed.contains(index);
-    String label = index % labelEvery == 0 ? prefix + index * group : marked ? mark : "";
+    String label =
+        index % labelEvery == 0 ? prefix + labels.apply(index * group) : marked ? mark : "";
     html.element("th", label, "class", marked ? "blamed" : "");
   }
 
@@ -114,7 +138,9 @@ final class HeatMap {
 
   private String name(int index) {
     int last = Math.min(ranks, (index + 1) * group) - 1;
-    return group == 1 ? "rank " + index : "ranks " + index * group + "-" + last;
+    return group == 1
+        ? noun + " " + labels.apply(index)
+        : noun + "s " + labels.apply(index * group) + "-" + labels.apply(last);
   }
 
   private String colour(long bytes) {

@@ -115,14 +115,29 @@ public final class Html {
     return close().close();
   }
 
+  /** Adds a colour and its meaning to a legend. */
+  public Html key(String style, String meaning) {
+    return element("span", "", "class", "key " + style).text(meaning);
+  }
+
+  /** Adds one finding of a verdict. */
+  public Html finding(boolean headline, String kind, String text, String evidence, String advice) {
+    open("div", "class", "finding").open("p", "class", headline ? "headline" : "");
+    element("span", kind, "class", "kind")
+        .text(" " + RunSections.sentence(text))
+        .close()
+        .element("p", evidence);
+    return open("p").element("strong", "Try: ").text(advice).close().close();
+  }
+
   /** Opens a drawing that shrinks with the page, and on a narrow one scrolls. */
-  Html svg(int width, int height, String description) {
+  public Html svg(int width, int height, String description) {
     String box = "0 0 " + width + " " + height;
     return open("div", "class", width > 600 ? "scroll wide" : "")
         .open("svg", "viewBox", box, "width", width, "role", "img", "aria-label", description);
   }
 
-  Html label(String text, double x, double y, String anchor) {
+  public Html label(String text, double x, double y, String anchor) {
     return element("text", text, "x", x, "y", y, "text-anchor", anchor);
   }
 

@@ -1,15 +1,19 @@
 package dev.dovetail.profile.page.internal;
 
-import dev.dovetail.profile.Repair;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.replay.CriticalPath;
-import dev.dovetail.profile.internal.replay.Use;
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.stats.internal.EnumLabels;
-import java.util.Map;
+import java.util.List;
 
 /** The run's time by its use on the critical path, and the time after each repair. */
-final class RepairChart {
+public final class RepairChart {
+  /** One use's share of the time, drawn in a style of the page. */
+  public record Part(String style, String words, double share) {}
+
+  /** The time that is left without a cause. */
+  public record Repaired(String cause, double seconds) {}
+
   private static final int LABELS = 230;
   private static final int PLOT = TimeAxis.WIDTH - LABELS - 90;
   private static final int PITCH = 24;
@@ -18,41 +22,53 @@ final class RepairChart {
   private RepairChart() {}
 
   static void draw(Html html, RunReport run, CriticalPath path) {
-    double now = run.replaySeconds().orElseThrow();
+    draw(
+        html,
+        run.replaySeconds().orElseThrow(),
+        path.shares().entrySet().stream()
+            .map(use -> new Part(EnumLabels.of(use.getKey()), use.getKey().words(), use.getValue()))
+            .toList(),
+        run.repairs().stream()
+            .map(
+                repair ->
+                    new Repaired(
+                        "rank %s: %s".formatted(repair.finding().rank(), repair.cause()),
+                        repair.secondsAfter()))
+            .toList());
+  }
+
+  public static void draw(Html html, double now, List<Part> parts, List<Repaired> repairs) {
     html.open("p", "class", "note");
-    path.shares()
-        .forEach(
-            (use, share) -> {
-              if (share >= CriticalPath.LEAST_SHOWN_SHARE) {
-                TimelineChart.key(html, style(use), Wording.percent(share) + " " + use.words());
-              }
-            });
+    for (Part part : parts) {
+      if (part.share >= CriticalPath.LEAST_SHOWN_SHARE) {
+        html.key(part.style, Wording.percent(part.share) + " " + part.words);
+      }
+    }
     html.close();
-    html.svg(TimeAxis.WIDTH, PITCH * (1 + run.repairs().size()), "The time now and after repairs");
+    html.svg(TimeAxis.WIDTH, PITCH * (1 + repairs.size()), "The time now and after repairs");
     html.open("g", "class", "now");
     double left = LABELS;
-    for (Map.Entry<Use, Double> use : path.shares().entrySet()) {
-      bar(html, style(use.getKey()), 0, left, PLOT * use.getValue());
-      left += PLOT * use.getValue();
+    for (Part part : parts) {
+      bar(html, part.style, 0, left, PLOT * part.share);
+      left += PLOT * part.share;
     }
     labels(html, 0, "now", PLOT, now);
     html.close();
     int row = 0;
-    for (Repair repair : run.repairs()) {
+    for (Repaired repair : repairs) {
       row++;
-      double width = PLOT * Math.min(1, repair.secondsAfter() / now);
+      double width = PLOT * Math.min(1, repair.seconds / now);
       html.open("g", "class", "repair");
       bar(html, "mended", row, LABELS, width);
-      String what = "rank %s: %s".formatted(repair.finding().rank(), repair.cause());
       labels(
-          html, row, (row == 1 ? "without " : "and without ") + what, width, repair.secondsAfter());
+          html,
+          row,
+          (row == 1 ? "without " : "and without ") + repair.cause,
+          width,
+          repair.seconds);
       html.close();
     }
     html.close();
-  }
-
-  private static String style(Use use) {
-    return EnumLabels.of(use);
   }
 
   private static void bar(Html html, String style, int row, double left, double width) {

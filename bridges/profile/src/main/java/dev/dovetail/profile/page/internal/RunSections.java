@@ -213,11 +213,12 @@ public final class RunSections {
             .element("summary", Wording.count(findings.size() - i, "lesser finding"));
       }
       Finding finding = findings.get(i);
-      html.open("div", "class", "finding")
-          .open("p", "class", i == 0 && !ownHeadline ? "headline" : "");
-      html.element("span", finding.kind().label(), "class", "kind");
-      html.text(" " + sentence(finding.text())).close().element("p", finding.evidence());
-      html.open("p").element("strong", "Try: ").text(finding.advice()).close().close();
+      html.finding(
+          i == 0 && !ownHeadline,
+          finding.kind().label(),
+          finding.text(),
+          finding.evidence(),
+          finding.advice());
     }
     if (findings.size() > MOST_OPEN_FINDINGS) {
       html.close();

@@ -13,8 +13,8 @@ import java.util.Set;
 
 /** The horizontal axis that the timeline and the memory chart share: the last window. */
 public final class TimeAxis {
-  static final int WIDTH = 1124;
-  static final int LEFT = 72;
+  public static final int WIDTH = 1124;
+  public static final int LEFT = 72;
   public static final int PLOT = WIDTH - LEFT - 28;
 
   private static final int MOST_LANES = 64;
@@ -80,6 +80,11 @@ public final class TimeAxis {
 
   /** Draws round times below a plot that ends at a height. */
   void draw(Html html, double bottom) {
+    draw(html, bottom, nanos);
+  }
+
+  /** Draws the axis of a plot that spans so much time. */
+  public static void draw(Html html, double bottom, long nanos) {
     double decade = Math.pow(10, Math.floor(Math.log10(nanos / 5.0)));
     double steps = nanos / decade;
     double step = decade * (steps > 25 ? 5 : steps > 10 ? 2 : 1);

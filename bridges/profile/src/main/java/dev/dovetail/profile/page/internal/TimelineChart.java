@@ -22,14 +22,14 @@ final class TimelineChart {
 
   static void draw(Html html, TimeAxis axis, Set<Integer> blamed, List<Piece> path) {
     html.open("p", "class", "note");
-    key(html, "outside", "outside operations");
-    key(html, "inserting", "inserting");
-    key(html, "waiting", "waiting for other ranks");
-    key(html, "spill", "spilling");
-    key(html, "gc", "GC pause");
-    key(html, "paused", "stopped or throttled");
+    html.key("outside", "outside operations");
+    html.key("inserting", "inserting");
+    html.key("waiting", "waiting for other ranks");
+    html.key("spill", "spilling");
+    html.key("gc", "GC pause");
+    html.key("paused", "stopped or throttled");
     if (!path.isEmpty()) {
-      key(html, "critical", "critical path");
+      html.key("critical", "critical path");
     }
     html.close();
     int count = axis.lanes().size();
@@ -150,9 +150,5 @@ final class TimelineChart {
 
   private static String name(Track track) {
     return track.name().toLowerCase(Locale.ROOT);
-  }
-
-  static void key(Html html, String style, String meaning) {
-    html.element("span", "", "class", "key " + style).text(meaning);
   }
 }

@@ -1,0 +1,88 @@
+package dev.dovetail.sparklog.internal.replay;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.OptionalDouble;
+
+/** A workload with changes. Make the changes, in any order, and then {@link #replay} it once. */
+public final class Scenario {
+  final Workload workload;
+
+  /** By task: what is taken off its length, off its delay, and into how many it is split. */
+  final double[] shortened;
+
+  final double[] lessDelay;
+  final int[] pieces;
+
+  /** By stage. */
+  final double[] lessGap;
+
+  /** Executors that run at a typical speed. */
+  final BitSet restored = new BitSet();
+
+  /** By executor: how many of it there are. */
+  final int[] copies;
+
+  double lessEndGap;
+  boolean executorsReady;
+  boolean alone;
+  boolean anyExecutor;
+
+  public Scenario(Workload workload) {
+    this.workload = workload;
+    shortened = new double[workload.tasks.size()];
+    lessDelay = new double[shortened.length];
+    pieces = new int[shortened.length];
+    lessGap = new double[workload.stages.size()];
+    copies = new int[workload.slots.length];
+    Arrays.fill(copies, 1);
+  }
+
+  public void shorten(Work task, double millis) {
+    shortened[task.number] += millis;
+  }
+
+  public void shortenDelay(Work task, double millis) {
+    lessDelay[task.number] += millis;
+  }
+
+  /** Shares a task's work evenly among several, each of which has to be started. */
+  public void split(Work task, int count) {
+    pieces[task.number] = Math.max(pieces[task.number], count);
+  }
+
+  public void shortenGap(StageWork before, double millis) {
+    lessGap[before.number] += millis;
+  }
+
+  public void shortenEndGap(double millis) {
+    lessEndGap += millis;
+  }
+
+  public void restoreSpeed(int executor) {
+    restored.set(executor);
+  }
+
+  /** Takes 0 to remove the executor. Further copies have a typical speed. */
+  public void setCopies(int executor, int count) {
+    copies[executor] = count;
+  }
+
+  /** Executors that came during the query are there from its start. */
+  public void startExecutorsFirst() {
+    executorsReady = true;
+  }
+
+  public void removeOtherQueries() {
+    alone = true;
+  }
+
+  public void ignoreLocality() {
+    anyExecutor = true;
+  }
+
+  /** Returns the query's length, or nothing if tasks are left with no executor to run them. */
+  public OptionalDouble replay() {
+    return new Scheduler(this).run();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.dovetail.sparklog.internal.replay;
+
+import dev.dovetail.sparklog.internal.model.Task;
+import org.jspecify.annotations.Nullable;
+
+/** One task attempt as the replay schedules it. */
+public final class Work {
+  public final Task task;
+
+  /** Its place in the query's list of executors. */
+  public final int executor;
+
+  final StageWork stage;
+
+  /** The failed attempt that it repeats, and the attempt that repeats it. */
+  @Nullable Work previous;
+
+  @Nullable Work next;
+
+  /** Its place in the workload; within a stage, those that could start first come first. */
+  int number;
+
+  /** For which the stage waited. */
+  long length;
+
+  /** How long its slot was free and it was ready, and yet it did not start. */
+  long delay;
+
+  /** For which it held its slot. Spark frees the slot before the driver notes the task's end. */
+  long held;
+
+  Work(Task task, int executor, StageWork stage, long start, long end) {
+    this.task = task;
+    this.executor = executor;
+    this.stage = stage;
+    this.length = Math.max(0, Math.min(end, task.finish()) - Math.max(start, task.launch()));
+    this.held = Math.max(0, task.finish() - Math.max(start, task.launch()));
+  }
+
+  public long delay() {
+    return delay;
+  }
+
+  public boolean isRetry() {
+    return previous != null;
+  }
+
+  /** Returns when it could have started. */
+  long offered() {
+    return task.launch() - delay;
+  }
+}

@@ -1,0 +1,221 @@
+package dev.dovetail.sparklog.internal.replay;
+
+import dev.dovetail.sparklog.internal.model.Executor;
+import dev.dovetail.sparklog.internal.model.Query;
+import dev.dovetail.sparklog.internal.model.QueryInfo;
+import dev.dovetail.sparklog.internal.model.Stage;
+import dev.dovetail.sparklog.internal.model.Task;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query as the input of a replay. A stage follows all those that had ended before it was
+ * submitted, because broadcasts, subqueries and adaptive planning make stages wait for others that
+ * are not their parents.
+ */
+public final class Workload {
+  /** A scheduler that leaves an executor idle for this long has a reason. */
+  private static final long AVOIDED_MILLIS = 200;
+
+  public final Query query;
+
+  /** Those that the query waits for, in the order of their submission. */
+  public final List<StageWork> stages = new ArrayList<>();
+
+  /** The same in the order of their ends. */
+  final List<StageWork> byEnd;
+
+  /** The stages, and then those that only compete with them. */
+  final List<StageWork> all = new ArrayList<>();
+
+  final List<Work> tasks = new ArrayList<>();
+
+  /** By executor. */
+  final int[] slots;
+
+  private final Map<String, Integer> executors = new HashMap<>();
+  private final long endGap;
+
+  public Workload(Query query) {
+    this.query = query;
+    QueryInfo info = query.info();
+    query.executors().forEach(executor -> executors.put(executor.id(), executors.size()));
+    slots = query.executors().stream().mapToInt(Executor::slots).toArray();
+    List<Query.OtherStage> others = new ArrayList<>(query.otherStages());
+    for (Stage stage : query.stages()) {
+      if (stage.state() == Stage.State.RUNNING && info.state() == QueryInfo.State.SUCCEEDED) {
+        others.add(new Query.OtherStage(stage.submitted(), stage.tasks()));
+      } else {
+        stages.add(add(stage, stage.submitted(), stage.completed(), stage.tasks()));
+      }
+    }
+    for (Query.OtherStage other : others) {
+      add(null, Math.max(info.start(), other.submitted()), info.end(), other.tasks());
+    }
+    byEnd =
+        stages.stream().sorted(Comparator.comparingLong(work -> work.stage().completed())).toList();
+    endGap = info.end() - linkStages();
+    List<List<Work>> byExecutor = byExecutor();
+    for (int executor = 0; executor < slots.length; executor++) {
+      measureDelays(executor, byExecutor.get(executor));
+    }
+    stages.forEach(stage -> findAvoided(stage, byExecutor));
+    for (StageWork stage : all) {
+      stage.tasks.sort(
+          Comparator.comparingLong(Work::offered).thenComparingLong(work -> work.task.launch()));
+      for (Work work : stage.tasks) {
+        work.number = tasks.size();
+        tasks.add(work);
+      }
+    }
+  }
+
+  /** Returns the driver's time after the last stage. */
+  public long endGap() {
+    return endGap;
+  }
+
+  public boolean hasOtherTasks() {
+    return all.size() > stages.size();
+  }
+
+  /** Returns the slots of the executors that lived at some time during a stage. */
+  public int slots(Stage stage) {
+    int sum = 0;
+    for (int i = 0; i < slots.length; i++) {
+      Executor executor = query.executors().get(i);
+      sum +=
+          executor.added() <= stage.completed() && executor.removed() > stage.submitted()
+              ? slots[i]
+              : 0;
+    }
+    return Math.max(1, sum);
+  }
+
+  private StageWork add(
+      @Nullable Stage stage, long submitted, long completed, List<Task> attempts) {
+    StageWork added = new StageWork(all.size(), stage, submitted);
+    all.add(added);
+    Map<Integer, Work> failed = new HashMap<>();
+    long lastEnd = submitted;
+    for (Task task : stage == null ? attempts : withoutCopies(attempts)) {
+      Integer executor = executors.get(task.executor());
+      if (executor != null && task.launch() <= completed) {
+        Work work = new Work(task, executor, added, submitted, completed);
+        work.previous = failed.remove(task.index());
+        if (work.previous != null) {
+          work.previous.next = work;
+        }
+        if (task.outcome() != Task.Outcome.SUCCEEDED && stage != null) {
+          failed.put(task.index(), work);
+        }
+        added.tasks.add(work);
+        lastEnd = Math.max(lastEnd, task.finish());
+      }
+    }
+    added.tail = Math.max(0, completed - lastEnd);
+    return added;
+  }
+
+  /** A speculative copy runs on a spare slot. If it wins, its original ends with it. */
+  private static List<Task> withoutCopies(List<Task> attempts) {
+    Map<Integer, Task> winners = new HashMap<>();
+    List<Task> originals = new ArrayList<>();
+    for (Task task : attempts) {
+      if (!task.speculative()) {
+        originals.add(task);
+      } else if (task.outcome() == Task.Outcome.SUCCEEDED) {
+        winners.put(task.index(), task);
+      }
+    }
+    originals.replaceAll(
+        task -> {
+          Task winner = winners.get(task.index());
+          return winner == null
+                  || (task.outcome() == Task.Outcome.FAILED && task.finish() < winner.launch())
+              ? task
+              : task.ending(
+                  Math.min(task.finish(), winner.finish()), winner.outcome(), winner.metrics());
+        });
+    originals.sort(Comparator.comparingLong(Task::launch).thenComparingLong(Task::id));
+    return originals;
+  }
+
+  /** Returns when the last stage ended. */
+  private long linkStages() {
+    int ended = 0;
+    long since = query.info().start();
+    for (StageWork stage : stages) {
+      while (byEnd.get(ended).number < stage.number
+          && byEnd.get(ended).stage().completed() <= stage.submitted) {
+        since = byEnd.get(ended++).stage().completed();
+      }
+      stage.follows = ended;
+      stage.gap = stage.submitted - since;
+    }
+    return byEnd.isEmpty() ? since : byEnd.get(byEnd.size() - 1).stage().completed();
+  }
+
+  private List<List<Work>> byExecutor() {
+    List<List<Work>> lists =
+        Stream.<List<Work>>generate(ArrayList::new).limit(slots.length).toList();
+    all.forEach(stage -> stage.tasks.forEach(work -> lists.get(work.executor).add(work)));
+    lists.forEach(list -> list.sort(Comparator.comparingLong(work -> work.task.launch())));
+    return lists;
+  }
+
+  /** Puts an executor's tasks on its slots as they ran, to see what lay between them. */
+  private void measureDelays(int executor, List<Work> launched) {
+    boolean coresUnknown = slots[executor] == 0;
+    PriorityQueue<Work> latest =
+        new PriorityQueue<>(Comparator.comparingLong(work -> work.task.finish()));
+    for (Work work : launched) {
+      long launch = work.task.launch();
+      if (coresUnknown && (latest.isEmpty() || latest.element().task.finish() > launch)) {
+        slots[executor]++;
+      }
+      long ready = Math.max(work.stage.submitted, query.executors().get(executor).added());
+      if (work.previous != null) {
+        ready = Math.max(ready, work.previous.task.finish());
+      }
+      if (latest.size() >= slots[executor]) {
+        Work before = latest.remove();
+        before.held = Math.max(0, before.held - Math.max(0, before.task.finish() - launch));
+        ready = Math.max(ready, before.task.finish());
+      }
+      work.delay = Math.max(0, launch - ready);
+      latest.add(work);
+    }
+  }
+
+  private void findAvoided(StageWork stage, List<List<Work>> byExecutor) {
+    long lastLaunch =
+        stage.tasks.stream()
+            .filter(work -> !work.isRetry())
+            .mapToLong(work -> work.task.launch())
+            .max()
+            .orElse(stage.submitted);
+    if (lastLaunch - stage.submitted < AVOIDED_MILLIS) {
+      return;
+    }
+    stage.avoided.set(0, slots.length);
+    stage.tasks.forEach(work -> stage.avoided.clear(work.executor));
+    for (int i : stage.avoided.stream().toArray()) {
+      Executor executor = query.executors().get(i);
+      long from = Math.max(stage.submitted, executor.added());
+      long to = Math.min(lastLaunch, executor.removed());
+      long busy =
+          byExecutor.get(i).stream()
+              .filter(work -> work.task.launch() < to && work.task.finish() > from)
+              .limit(slots[i])
+              .count();
+      stage.avoided.set(i, to - from >= AVOIDED_MILLIS && busy < slots[i]);
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package dev.dovetail.sparklog.internal.verdict;
+
+import dev.dovetail.profile.internal.text.Wording;
+import dev.dovetail.sparklog.internal.model.Stage;
+import dev.dovetail.sparklog.internal.model.StagePlan;
+import dev.dovetail.sparklog.internal.model.TaskMetrics;
+import dev.dovetail.sparklog.internal.replay.Work;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Finds stages with too few tasks to fill the slots, or with so many that starting them costs most.
+ */
+final class PartitionCounts {
+  /** A split gives no task less than this, or less time, because each has a cost of its own. */
+  private static final long LEAST_PIECE_BYTES = 1 << 20;
+
+  private static final long LEAST_PIECE_RECORDS = 100_000;
+  private static final long LEAST_PIECE_MILLIS = 200;
+
+  private static final int WANTED_TASKS_PER_SLOT = 2;
+  private static final int MANY_TASKS_PER_SLOT = 8;
+  private static final double SHORT_TASK_MILLIS = 100;
+
+  /** At most this much of a short task's run is taken to be the same for any amount of data. */
+  private static final double MOST_FIXED_RUN_MILLIS = 10;
+
+  private PartitionCounts() {}
+
+  static Optional<Suspect> tooFew(StageModel model) {
+    int tasks = model.done.size();
+    if (tasks == 0
+        || 4 * tasks > 3 * model.slots
+        || model.stage.state() != Stage.State.SUCCEEDED
+        || model.stage.attempt() > 0) {
+      return Optional.empty();
+    }
+    // As many tasks as slots for each would be exact; a few for each slot are close.
+    int wanted =
+        model.slots % tasks == 0 ? model.slots / tasks : (4 * model.slots + tasks - 1) / tasks;
+    List<Work> large = model.done.stream().filter(work -> pieces(work, wanted) > 1).toList();
+    if (large.isEmpty()) {
+      return Optional.empty();
+    }
+    Stage stage = model.stage;
+    Work longest = Collections.max(large, Comparator.comparingLong(work -> work.task.millis()));
+    return Optional.of(
+        new Suspect(
+                SparkCause.TOO_FEW_PARTITIONS,
+                (double) longest.task.metrics().runMillis() * (1 - 1.0 / pieces(longest, wanted)),
+                scenario -> large.forEach(work -> scenario.split(work, pieces(work, wanted))))
+            .in(stage)
+            .estimated()
+            .says(
+                "had only %s for %s"
+                    .formatted(Wording.count(tasks, "task"), Wording.count(model.slots, "slot")),
+                "Its longest task took %s for %s of %s, and the other slots had nothing of it to run."
+                    .formatted(
+                        Suspect.time((double) longest.task.millis()),
+                        Wording.count(longest.task.metrics().records(), "record"),
+                        Wording.bytes((double) longest.task.metrics().bytes())),
+                moreAdvice(stage, model.slots)));
+  }
+
+  private static int pieces(Work work, int wanted) {
+    TaskMetrics task = work.task.metrics();
+    long byData = Math.max(task.bytes() / LEAST_PIECE_BYTES, task.records() / LEAST_PIECE_RECORDS);
+    return (int) Math.min(wanted, Math.min(byData, task.runMillis() / LEAST_PIECE_MILLIS));
+  }
+
+  private static String moreAdvice(Stage stage, int slots) {
+    StagePlan plan = stage.plan();
+    if (stage.sum(TaskMetrics::shuffleReadBytes) == 0) {
+      return "Split the input into at least "
+          + slots
+          + " partitions: lower spark.sql.files.maxPartitionBytes, use a format"
+          + " that can be split, give a JDBC source numPartitions, or remove a coalesce().";
+    } else if (plan.readsSinglePartition()) {
+      return "All rows go to one partition: give the window a PARTITION BY, or remove the repartition(1) or the large limit.";
+    } else if (plan.coalesced()) {
+      return "Adaptive execution merged the partitions: lower spark.sql.adaptive.advisoryPartitionSizeInBytes and"
+          + " spark.sql.adaptive.coalescePartitions.minPartitionSize. A key with few values needs a salt.";
+    }
+    return "Use at least "
+        + slots
+        + " partitions: in repartition() or coalesce() if the code sets the number, or else in spark.sql.shuffle.partitions.";
+  }
+
+  /** The repair pays each task's fixed cost for a few tasks a slot only. */
+  static Optional<Suspect> tooMany(List<StageModel> stages) {
+    TaskCost starts = new TaskCost();
+    TaskCost delays = new TaskCost();
+    for (StageModel stage : stages) {
+      if (stage.done.size() >= MANY_TASKS_PER_SLOT * stage.slots
+          && stage.medianMillis < SHORT_TASK_MILLIS) {
+        double removed = 1 - (double) WANTED_TASKS_PER_SLOT * stage.slots / stage.done.size();
+        double fixed = fixedMillis(stage);
+        double delay = StageModel.median(stage.done, work -> (double) work.delay());
+        if (fixed + delay >= stage.medianMillis / 3) {
+          starts.add(
+              stage, stage.done, work -> removed * Math.min(fixed, (double) work.task.millis()));
+          delays.add(
+              stage,
+              stage.done,
+              work -> removed * Math.min(SHORT_TASK_MILLIS, (double) work.delay()));
+        }
+      }
+    }
+    if (starts.isEmpty()) {
+      return Optional.empty();
+    }
+    StageModel worst = starts.worst();
+    Stage stage = worst.stage;
+    return Optional.of(
+        new Suspect(
+                SparkCause.TOO_MANY_PARTITIONS,
+                starts.millis() + delays.millis(),
+                scenario -> {
+                  starts.shorten(scenario);
+                  delays.shortenDelays(scenario);
+                })
+            .in(stage)
+            .estimated()
+            .says(
+                "had too many small tasks" + starts.otherStages(),
+                "It ran %s on %s. The median one read %s and took %s, of which about %s does not depend on its data."
+                    .formatted(
+                        Wording.count(worst.done.size(), "task"),
+                        Wording.count(worst.slots, "slot"),
+                        Wording.bytes(
+                            StageModel.median(
+                                worst.done, work -> (double) work.task.metrics().bytes())),
+                        Suspect.time(worst.medianMillis),
+                        Suspect.time(fixedMillis(worst))),
+                "Aim at about "
+                    + WANTED_TASKS_PER_SLOT * worst.slots
+                    + " tasks: "
+                    + (stage.sum(TaskMetrics::shuffleReadBytes) == 0
+                        ? "coalesce() the input, compact small files, or lower spark.sql.files.openCostInBytes."
+                        : "lower spark.sql.shuffle.partitions or the number in repartition(), or set spark.sql.adaptive.enabled"
+                            + " and spark.sql.adaptive.coalescePartitions.enabled.")));
+  }
+
+  private static double fixedMillis(StageModel stage) {
+    double run = StageModel.median(stage.done, work -> (double) work.task.metrics().runMillis());
+    double records = StageModel.median(stage.done, work -> (double) work.task.metrics().records());
+    // A record takes about a microsecond.
+    return StageModel.median(stage.done, StageModel::startUpMillis)
+        + Math.max(0, Math.min(MOST_FIXED_RUN_MILLIS, run - records / 1e3));
+  }
+}

@@ -1,0 +1,125 @@
+package dev.dovetail.sparklog.internal.verdict;
+
+import dev.dovetail.profile.internal.text.Wording;
+import dev.dovetail.sparklog.internal.model.Executor;
+import dev.dovetail.sparklog.internal.model.Query;
+import dev.dovetail.sparklog.internal.model.QueryInfo;
+import dev.dovetail.sparklog.internal.model.Task;
+import dev.dovetail.sparklog.internal.replay.Scenario;
+import dev.dovetail.sparklog.internal.replay.Work;
+import dev.dovetail.sparklog.internal.replay.Workload;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds why ready tasks did not run: no executor yet, other queries, or a wait for locality. */
+final class SlotWaits {
+  /** Spark offers a free slot again each second, so a shorter delay is no wait for locality. */
+  private static final long LEAST_DELAY_MILLIS = 500;
+
+  private SlotWaits() {}
+
+  static Optional<Suspect> executorStart(Query query, List<StageModel> stages) {
+    long first = stages.get(0).stage.submitted();
+    List<Executor> late =
+        query.executors().stream().filter(executor -> executor.added() > first).toList();
+    if (late.isEmpty()) {
+      return Optional.empty();
+    }
+    long last = late.stream().mapToLong(Executor::added).max().orElseThrow();
+    long earliest = late.stream().mapToLong(Executor::added).min().orElseThrow();
+    StageModel most =
+        Collections.max(
+            stages,
+            Comparator.comparingLong(
+                stage -> Math.min(last, stage.stage.completed()) - stage.stage.submitted()));
+    return Optional.of(
+        new Suspect(
+                SparkCause.EXECUTOR_START, (double) (last - first), Scenario::startExecutorsFirst)
+            .in(most.stage)
+            .says(
+                "waited for executors to start",
+                "%s of the %s came after the first stage was submitted: the first of them after %s, the last after %s."
+                    .formatted(
+                        late.size(),
+                        Wording.count(query.executors().size(), "executor"),
+                        Suspect.time((double) (earliest - first)),
+                        Suspect.time((double) (last - first))),
+                "Have them running before: raise spark.dynamicAllocation.initialExecutors, minExecutors or executorIdleTimeout,"
+                    + " or keep spare nodes in the cluster."));
+  }
+
+  static Optional<Suspect> otherQueries(Workload workload, List<StageModel> stages) {
+    if (!workload.hasOtherTasks()) {
+      return Optional.empty();
+    }
+    QueryInfo info = workload.query.info();
+    List<Task> others =
+        workload.query.otherStages().stream().flatMap(stage -> stage.tasks().stream()).toList();
+    double held =
+        others.stream()
+            .mapToDouble(
+                task ->
+                    (double)
+                        (Math.min(info.end(), task.finish())
+                            - Math.max(info.start(), task.launch())))
+            .sum();
+    StageModel most =
+        Collections.max(
+            stages,
+            Comparator.comparingDouble(
+                stage -> stage.stage.millis() - stage.taskMillis() / stage.slots));
+    return Optional.of(
+        new Suspect(
+                SparkCause.OTHER_QUERIES,
+                Math.min(held, (double) info.millis()),
+                Scenario::removeOtherQueries)
+            .in(most.stage)
+            .says(
+                "shared its slots with other queries",
+                "%s of theirs held slots for %s meanwhile."
+                    .formatted(Wording.count(others.size(), "task"), Suspect.time(held)),
+                "Add executors, or run fewer queries at once. To put this one first, give it a pool with a higher weight under spark.scheduler.mode=FAIR."));
+  }
+
+  static Optional<Suspect> locality(List<StageModel> stages) {
+    TaskCost delays = new TaskCost();
+    TaskCost crowded = new TaskCost();
+    for (StageModel stage : stages) {
+      delays.add(
+          stage,
+          stage.work.tasks,
+          work ->
+              !work.isRetry() && work.delay() >= LEAST_DELAY_MILLIS ? (double) work.delay() : 0);
+      if (stage.work.avoidedExecutors() > 0) {
+        crowded.add(stage, stage.done, work -> (double) work.task.millis());
+      }
+    }
+    if (delays.isEmpty() && crowded.isEmpty()) {
+      return Optional.empty();
+    }
+    StageModel worst = (delays.millis() > crowded.millis() ? delays : crowded).worst();
+    long longest = worst.work.tasks.stream().mapToLong(Work::delay).max().orElse(0);
+    return Optional.of(
+        new Suspect(
+                SparkCause.LOCALITY_WAIT,
+                delays.millis() + crowded.millis(),
+                scenario -> {
+                  delays.shortenDelays(scenario);
+                  scenario.ignoreLocality();
+                })
+            .in(worst.stage)
+            .estimated()
+            .says(
+                "left slots idle while its tasks waited",
+                (worst.work.avoidedExecutors() > 0
+                        ? Wording.count(worst.work.avoidedExecutors(), "executor")
+                            + " with free slots got none of its tasks."
+                        : "A task started up to "
+                            + Suspect.time((double) longest)
+                            + " after its slot was free.")
+                    + " The repair assumes that reading the data from elsewhere costs no more.",
+                "Spark waits for a slot near a task's data: lower spark.locality.wait, down to 0. If it is 0, look for pauses of the driver, or for a resource profile that few executors have."));
+  }
+}
