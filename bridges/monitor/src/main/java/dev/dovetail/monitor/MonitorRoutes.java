@@ -5,16 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpHandler;
 import dev.dovetail.json.RunDocument;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.live.UpdateCodec;
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.prometheus.internal.FinalScrape;
 import dev.dovetail.prometheus.internal.Replies;
+import dev.dovetail.prometheus.internal.Router;
 import dev.dovetail.prometheus.internal.Scrapes;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.net.HttpURLConnection;
 import java.net.URLDecoder;
 import java.time.Duration;
@@ -25,8 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What each path of the monitor answers. */
-final class MonitorRoutes implements HttpHandler {
-  private static final System.Logger LOG = System.getLogger(MonitorRoutes.class.getName());
+final class MonitorRoutes extends Router {
   private static final String HTML = "text/html; charset=utf-8";
   private static final String TEXT = "text/plain; charset=utf-8";
 
@@ -49,26 +47,15 @@ final class MonitorRoutes implements HttpHandler {
   }
 
   @Override
-  public void handle(HttpExchange exchange) throws IOException {
-    String path = exchange.getRequestURI().getRawPath();
-    try {
-      route(path, exchange);
-    } catch (InterruptedException e) {
-      throw new InterruptedIOException("the request was dropped");
-    } catch (RuntimeException e) {
-      LOG.log(System.Logger.Level.WARNING, "cannot answer " + path, e);
-      Replies.error(
-          exchange, HttpURLConnection.HTTP_INTERNAL_ERROR, "cannot answer " + path + ": " + e);
-    }
-    Replies.finish(exchange);
+  protected boolean accepts(String method, String path) {
+    return super.accepts(method, path) || (method.equals("POST") && path.equals(UpdateCodec.PATH));
   }
 
-  private void route(String path, HttpExchange exchange) throws IOException, InterruptedException {
-    String method = exchange.getRequestMethod();
-    if (method.equals("POST") && path.equals(UpdateCodec.PATH)) {
+  @Override
+  protected void route(String path, HttpExchange exchange)
+      throws IOException, InterruptedException {
+    if (exchange.getRequestMethod().equals("POST")) {
       intake.take(exchange);
-    } else if (!List.of("GET", "HEAD").contains(method)) {
-      Replies.error(exchange, HttpURLConnection.HTTP_BAD_METHOD, "only GET and HEAD are served");
     } else if (path.equals("/metrics")) {
       Scrapes.answer(
           exchange,

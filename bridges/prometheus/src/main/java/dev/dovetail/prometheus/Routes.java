@@ -1,24 +1,21 @@
 package dev.dovetail.prometheus;
 
 import static dev.dovetail.prometheus.internal.ExportedNames.RANK_RUNNING;
-import static java.net.HttpURLConnection.HTTP_BAD_METHOD;
-import static java.net.HttpURLConnection.HTTP_INTERNAL_ERROR;
 import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
 import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
 import static java.util.stream.Collectors.toList;
 
 import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpHandler;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.prometheus.internal.FinalScrape;
 import dev.dovetail.prometheus.internal.MetricFamilies;
 import dev.dovetail.prometheus.internal.Replies;
+import dev.dovetail.prometheus.internal.Router;
 import dev.dovetail.prometheus.internal.Scrapes;
 import io.prometheus.client.Collector;
 import io.prometheus.client.CollectorRegistry;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
@@ -27,8 +24,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What each path of the endpoint answers. */
-final class Routes implements HttpHandler {
-  private static final System.Logger LOG = System.getLogger(Routes.class.getName());
+final class Routes extends Router {
   private static final String JSON = "application/json";
   private static final String HTML = "text/html; charset=utf-8";
   private static final String INDEX =
@@ -77,22 +73,7 @@ final class Routes implements HttpHandler {
 
   /** An IOException must reach the server, which otherwise never forgets the connection. */
   @Override
-  public void handle(HttpExchange exchange) throws IOException {
-    String path = exchange.getRequestURI().getRawPath();
-    try {
-      route(path, exchange);
-    } catch (RuntimeException e) {
-      LOG.log(Level.WARNING, "cannot answer " + path, e);
-      Replies.error(exchange, HTTP_INTERNAL_ERROR, "cannot answer " + path + ": " + e);
-    }
-    Replies.finish(exchange);
-  }
-
-  private void route(String path, HttpExchange exchange) throws IOException {
-    if (!List.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
-      Replies.error(exchange, HTTP_BAD_METHOD, "only GET and HEAD are served");
-      return;
-    }
+  protected void route(String path, HttpExchange exchange) throws IOException {
     ExportedRanks now = sources.get();
     List<ExportedRank> ranks = now.all();
     switch (path) {

@@ -47,11 +47,14 @@ public final class LocalCluster implements AutoCloseable {
             .set("spark.jars", String.join(",", fillSparkHome()))
             .set("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
             .set("spark.ui.enabled", "false")
+            .set("spark.dovetail.ui.port", "0")
             .set("spark.sql.shuffle.partitions", "3")
             .set("spark.dovetail.start.timeout", PATIENCE.toSeconds() + "s");
     settings.forEach(conf::set);
     spark = SparkSession.builder().config(conf).getOrCreate();
-    awaitExecutors();
+    if (!conf.getBoolean("spark.dynamicAllocation.enabled", false)) {
+      awaitExecutors();
+    }
   }
 
   /** A session whose settings are its own. */

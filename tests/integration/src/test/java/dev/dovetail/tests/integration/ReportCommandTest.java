@@ -11,6 +11,7 @@ import dev.dovetail.json.SnapshotJson;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.Unit;
+import dev.dovetail.testing.Needs;
 import dev.dovetail.tests.integration.Command.Ended;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -143,5 +144,21 @@ class ReportCommandTest {
   private static void refused(Ended ended, String reason) {
     assertThat(ended.status()).isEqualTo(2);
     assertThat(ended.stderr()).contains(reason).hasLineCount(1);
+  }
+
+  @Test
+  void aSparkEventLogGivesEveryFormatAndMustBeAlone() throws Exception {
+    Path log = Needs.shared("data/spark/events_1_spark-cc4d115f011443d787f03a71a476a745");
+
+    Ended ended = report(log, "--html", "page.html", "--json", "spark.json", "--trace", "t.json");
+
+    assertThat(ended.status()).as(ended.stderr()).isZero();
+    assertThat(ended.stdout())
+        .contains("Verdict: stage 7 (WriteFiles) had only 2 tasks for 4 slots");
+    assertThat(folder.resolve("page.html")).content().contains("had only 2 tasks");
+    assertThat(folder.resolve("spark.json")).content().contains("too-few-partitions");
+    assertThat(folder.resolve("t.json")).content().contains("executor 4");
+    assertThat(report(log, dumps).stderr()).contains("must be the only source");
+    assertThat(report("spark.json").stderr()).contains("spark.json", "name the event log");
   }
 }

@@ -163,11 +163,17 @@ final class SavedResults {
               + (head.length == 0
                   ? " is empty"
                   : " is no run document, rank report, snapshot or Spark event log"));
-    } else if (holdsStatistics(file)) {
-      checkSize(file, MAX_SNAPSHOT_BYTES, "a snapshot");
-      snapshots.add(SnapshotJson.fromJson(Files.readString(file).replaceFirst("^\uFEFF", "")));
     } else {
-      runs.add(new Run(file.toString(), RunDocument.read(file)));
+      switch (kindOfJson(file)) {
+        case "statistics" -> {
+          checkSize(file, MAX_SNAPSHOT_BYTES, "a snapshot");
+          snapshots.add(SnapshotJson.fromJson(Files.readString(file).replaceFirst("^\uFEFF", "")));
+        }
+        case "application" ->
+            throw new BadInput(
+                file + " is a Spark document, which has no tasks; name the event log");
+        default -> runs.add(new Run(file.toString(), RunDocument.read(file)));
+      }
     }
   }
 
@@ -179,22 +185,23 @@ final class SavedResults {
     }
   }
 
-  private static boolean holdsStatistics(Path file) throws IOException {
+  /** Returns the first field that only one kind of document has, or an empty text. */
+  private static String kindOfJson(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file);
         JsonParser parser = new JsonFactory().createParser(in)) {
       parser.nextToken();
       while (parser.nextToken() == JsonToken.FIELD_NAME) {
         String field = parser.currentName();
-        if (field.equals("statistics") || field.equals("ranks")) {
-          return field.equals("statistics");
+        if (List.of("statistics", "ranks", "application").contains(field)) {
+          return field;
         }
         parser.nextToken();
         parser.skipChildren();
       }
-      return false;
+      return "";
     } catch (JsonProcessingException e) {
       // Reading it as a run document will say where it is broken.
-      return false;
+      return "";
     }
   }
 }

@@ -91,8 +91,9 @@ public final class Event {
   /** By the name of an object's field: the fields that are read of it. */
   private static final Map<String, Set<String>> NESTED =
       Map.ofEntries(
-          Map.entry("Spark Properties", Set.of("spark.task.cpus")),
-          Map.entry("Properties", Set.of("spark.sql.execution.id")),
+          Map.entry(
+              "Spark Properties", Set.of("spark.task.cpus", "spark.dynamicAllocation.enabled")),
+          Map.entry("Properties", Set.of("spark.sql.execution.id", "spark.job.description")),
           Map.entry(
               "Executor Info", Set.of("Host", "Total Cores", "Resource Profile Id", "Resources")),
           Map.entry("Resources", Set.of("gpu")),

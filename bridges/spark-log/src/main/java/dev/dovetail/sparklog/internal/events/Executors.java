@@ -27,8 +27,12 @@ final class Executors {
   private final Map<Long, TaskNeeds> profiles = new HashMap<>();
   private double taskCpus = 1;
   private int count;
+  private boolean dynamic;
 
-  void setTaskCpus(Event environment) {
+  void configure(Event environment) {
+    dynamic =
+        Boolean.parseBoolean(
+            environment.child("Spark Properties").text("spark.dynamicAllocation.enabled").strip());
     taskCpus = environment.child("Spark Properties").real("spark.task.cpus", 1);
   }
 
@@ -90,7 +94,8 @@ final class Executors {
                     each.added,
                     each.removed,
                     each.firstLaunch,
-                    each.firstFinish));
+                    each.firstFinish,
+                    dynamic));
           }
         });
     return alive;

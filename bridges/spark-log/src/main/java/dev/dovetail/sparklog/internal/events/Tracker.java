@@ -86,7 +86,7 @@ public final class Tracker {
       case "SparkListenerExecutorRemoved" ->
           executors.remove(event.text("Executor ID"), advance(event.required("Timestamp")));
       case "SparkListenerResourceProfileAdded" -> executors.addProfile(event);
-      case "SparkListenerEnvironmentUpdate" -> executors.setTaskCpus(event);
+      case "SparkListenerEnvironmentUpdate" -> executors.configure(event);
       case "SparkListenerLogStart" -> version = event.text("Spark Version");
       case "SparkListenerApplicationStart" -> {
         name = event.text("App Name");
@@ -181,7 +181,14 @@ public final class Tracker {
               .max(Comparator.comparingLong(info -> info.number("Stage ID")))
               .map(info -> info.text("Stage Name"))
               .orElse("");
-      owners = List.of(begin(new OpenQuery(false, job, job, callSite, at)));
+      // Spark's own descriptions go on with a list of paths.
+      String description =
+          event.child("Properties").text("spark.job.description").replaceFirst("(?s):?<br/>.*", "");
+      owners =
+          List.of(
+              begin(
+                  new OpenQuery(
+                      false, job, job, description.isEmpty() ? callSite : description, at)));
     }
     List<Integer> ids = infos.stream().map(info -> (int) info.number("Stage ID")).toList();
     owners.forEach(query -> query.stageIds.addAll(ids));

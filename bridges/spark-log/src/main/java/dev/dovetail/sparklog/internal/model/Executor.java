@@ -9,6 +9,7 @@ import java.util.Comparator;
  * @param removed {@link #NEVER} while it lives
  * @param firstLaunch of a task on it, or {@link #NEVER}
  * @param firstFinish of a task on it, or {@link #NEVER}
+ * @param releasable whether dynamic allocation may release it
  */
 public record Executor(
     String id,
@@ -17,7 +18,8 @@ public record Executor(
     long added,
     long removed,
     long firstLaunch,
-    long firstFinish) {
+    long firstFinish,
+    boolean releasable) {
   public static final long NEVER = Long.MAX_VALUE;
 
   /** Puts "2" before "10". */

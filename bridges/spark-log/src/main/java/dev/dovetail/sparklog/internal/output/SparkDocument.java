@@ -135,7 +135,7 @@ public final class SparkDocument {
           "node",
           stage.node(),
           "seconds",
-          seconds((double) (stage.completed() - stage.submitted())));
+          seconds((double) stage.millis()));
       json.writeEndObject();
     }
     json.writeEndArray();

@@ -7,6 +7,7 @@ import dev.dovetail.sparklog.internal.verdict.SparkFinding;
 import dev.dovetail.sparklog.internal.verdict.SparkReport;
 import dev.dovetail.sparklog.internal.verdict.Verdict;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -46,9 +47,8 @@ public final class SparkText {
     if (!others.isEmpty()) {
       lines.add("");
       lines.add(
-          "The other %s took %s in all: %s. --json has every one."
+          "The rest took %s in all: %s. --json has every one."
               .formatted(
-                  Wording.number(all.size() - (long) shown),
                   time((double) otherMillis),
                   others.entrySet().stream()
                       .map(count -> Wording.number(count.getValue()) + " " + words(count.getKey()))
@@ -81,6 +81,17 @@ public final class SparkText {
               .map(use -> Wording.percent(use.getValue()) + " " + use.getKey().words)
               .collect(Collectors.joining(", ", "The time went to ", ".")));
     }
+    verdict.stages().stream()
+        .max(Comparator.comparingLong(Verdict.StageSpan::millis))
+        .ifPresent(
+            stage ->
+                lines.add(
+                    "The longest stage was %s (%s): %s, %s."
+                        .formatted(
+                            stage.id(),
+                            stage.node(),
+                            time((double) stage.millis()),
+                            Wording.count(stage.tasks(), "task"))));
     scaling(verdict).ifPresent(lines::add);
     return lines;
   }
@@ -107,8 +118,11 @@ public final class SparkText {
                                 "half the executors (%s): %s; with "
                                     .formatted(half.executors(), time(half.millis())))
                         .orElse("")
-                    + "twice the executors (%s): %s."
-                        .formatted(twice.executors(), time(twice.millis())));
+                    + "twice the executors (%s): %s%s."
+                        .formatted(
+                            twice.executors(),
+                            time(twice.millis()),
+                            twice.limit().isEmpty() ? "" : ", since " + twice.limit()));
   }
 
   static String name(QueryInfo query) {

@@ -1,6 +1,5 @@
 package dev.dovetail.sparklog.internal.replay;
 
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.OptionalDouble;
 
@@ -20,8 +19,8 @@ public final class Scenario {
   /** Executors that run at a typical speed. */
   final BitSet restored = new BitSet();
 
-  /** By executor: how many of it there are. */
-  final int[] copies;
+  /** By executor. */
+  final int[] slots;
 
   double lessEndGap;
   boolean executorsReady;
@@ -34,8 +33,7 @@ public final class Scenario {
     lessDelay = new double[shortened.length];
     pieces = new int[shortened.length];
     lessGap = new double[workload.stages.size()];
-    copies = new int[workload.slots.length];
-    Arrays.fill(copies, 1);
+    slots = workload.slots.clone();
   }
 
   public void shorten(Work task, double millis) {
@@ -63,9 +61,17 @@ public final class Scenario {
     restored.set(executor);
   }
 
-  /** Takes 0 to remove the executor. Further copies have a typical speed. */
-  public void setCopies(int executor, int count) {
-    copies[executor] = count;
+  /**
+   * Changes the number of executors by changing each one's slots, which keeps their mix of speeds.
+   */
+  public void setExecutorCount(int count) {
+    double factor = (double) count / workload.executorCount();
+    long before = 0;
+    for (int i = 0; i < slots.length; i++) {
+      long after = before + workload.slots[i];
+      slots[i] = (int) (Math.round(factor * after) - Math.round(factor * before));
+      before = after;
+    }
   }
 
   /** Executors that came during the query are there from its start. */

@@ -48,7 +48,6 @@ final class Scheduler {
   /** By stage: no task below this number is ready. */
   private final int[] firstReady;
 
-  private int executorsToCome;
   private int submitted;
   private int endedInOrder;
 
@@ -90,21 +89,15 @@ final class Scheduler {
 
   private void planExecutors() {
     long start = workload.query.info().start();
-    int count = workload.slots.length;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < scenario.slots.length; i++) {
       Executor executor = workload.query.executors().get(i);
       double added = (double) (executor.added() - start);
-      for (int copy = 0; copy < scenario.copies[i]; copy++) {
-        executorsToCome++;
+      if (scenario.slots[i] > 0) {
+        slots.expect();
         steps.add(
-            new Step(
-                scenario.executorsReady ? Math.min(0, added) : added,
-                Kind.ADD_EXECUTOR,
-                copy * count + i));
+            new Step(scenario.executorsReady ? Math.min(0, added) : added, Kind.ADD_EXECUTOR, i));
         if (executor.removed() != Executor.NEVER) {
-          steps.add(
-              new Step(
-                  (double) (executor.removed() - start), Kind.REMOVE_EXECUTOR, copy * count + i));
+          steps.add(new Step((double) (executor.removed() - start), Kind.REMOVE_EXECUTOR, i));
         }
       }
     }
@@ -113,16 +106,8 @@ final class Scheduler {
   private void take(Step step) {
     int subject = step.subject;
     switch (step.kind) {
-      case ADD_EXECUTOR -> {
-        executorsToCome--;
-        slots.add(subject, workload.slots[subject % workload.slots.length]);
-      }
-      case REMOVE_EXECUTOR -> {
-        // In a slower replay, the last executor would not have been idle.
-        if (executorsToCome + slots.aliveCount() > 1) {
-          slots.remove(subject);
-        }
-      }
+      case ADD_EXECUTOR -> slots.add(subject, scenario.slots[subject]);
+      case REMOVE_EXECUTOR -> slots.remove(subject);
       case SUBMIT_STAGE -> {
         StageWork stage = workload.all.get(subject);
         stage.tasks.stream().filter(work -> !work.isRetry()).forEach(this::makeReady);
@@ -191,7 +176,7 @@ final class Scheduler {
     int number = work.number;
     int pieces = Math.max(1, scenario.pieces[number]);
     double delay =
-        launchedPieces[number] > 0 ? 0 : Math.max(0, work.delay - scenario.lessDelay[number]);
+        launchedPieces[number] > 0 ? 0 : Math.max(0, work.delay() - scenario.lessDelay[number]);
     double whole = Math.max(0, work.length - scenario.shortened[number]);
     double startUp =
         Math.min(whole, (double) Math.max(0, work.length - work.task.metrics().runMillis()));

@@ -2,47 +2,52 @@ package dev.dovetail.sparklog.internal.replay;
 
 import java.util.BitSet;
 
-/** The free slots of a replay's executors. The copy of executor e of n has the number n + e. */
+/** The free slots of a replay's executors. */
 final class Slots {
-  private final int originals;
+
   private final int[] free;
   private final BitSet alive = new BitSet();
   private final BitSet withFreeSlot = new BitSet();
   private int nextInTurn;
+  private int toCome;
 
-  Slots(int originals) {
-    this.originals = originals;
-    this.free = new int[2 * originals];
+  Slots(int executors) {
+    free = new int[executors];
+  }
+
+  /** Announces an executor that will be added. */
+  void expect() {
+    toCome++;
   }
 
   void add(int executor, int slots) {
+    toCome--;
     alive.set(executor);
     free[executor] = slots;
     withFreeSlot.set(executor, slots > 0);
   }
 
+  /** Keeps the last executor, which in a slower replay would not have been idle. */
   void remove(int executor) {
-    alive.clear(executor);
-    withFreeSlot.clear(executor);
-  }
-
-  int aliveCount() {
-    return alive.cardinality();
+    if (toCome + alive.cardinality() > 1) {
+      alive.clear(executor);
+      withFreeSlot.clear(executor);
+    }
   }
 
   boolean anyFree() {
     return !withFreeSlot.isEmpty();
   }
 
-  /** Returns an executor with a free slot, or -1. Avoided ones count only if no other is alive. */
+  /** Returns an executor with a free slot, or -1. Avoided ones count only if no other can come. */
   int find(int preferred, BitSet avoided) {
     if (withFreeSlot.get(preferred)) {
       return preferred;
     }
     if (!avoided.isEmpty()
-        && alive.stream().anyMatch(executor -> !avoided.get(executor % originals))) {
+        && (toCome > 0 || alive.stream().anyMatch(executor -> !avoided.get(executor)))) {
       return withFreeSlot.stream()
-          .filter(executor -> !avoided.get(executor % originals))
+          .filter(executor -> !avoided.get(executor))
           .findFirst()
           .orElse(-1);
     }

@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One task attempt as the replay schedules it. */
 public final class Work {
+  /** Spark offers a free slot again each second, so a shorter delay is no wait for a better one. */
+  private static final long LEAST_WAIT_MILLIS = 500;
+
   public final Task task;
 
   /** Its place in the query's list of executors. */
@@ -37,8 +40,14 @@ public final class Work {
     this.held = Math.max(0, task.finish() - Math.max(start, task.launch()));
   }
 
-  public long delay() {
-    return delay;
+  /** Returns whether its delay is longer than the scheduler's usual latency can explain. */
+  public boolean waited() {
+    return delay >= LEAST_WAIT_MILLIS;
+  }
+
+  /** Returns the delay that a replay gives it: its own only if it waited. */
+  public double delay() {
+    return waited() ? (double) delay : stage.latency;
   }
 
   public boolean isRetry() {

@@ -6,6 +6,7 @@ import dev.dovetail.sparklog.internal.model.QueryInfo;
 import dev.dovetail.sparklog.internal.model.Stage;
 import dev.dovetail.sparklog.internal.model.Task;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -66,9 +67,16 @@ public final class Workload {
       measureDelays(executor, byExecutor.get(executor));
     }
     stages.forEach(stage -> findAvoided(stage, byExecutor));
+    dropReleased(byExecutor);
     for (StageWork stage : all) {
       stage.tasks.sort(
           Comparator.comparingLong(Work::offered).thenComparingLong(work -> work.task.launch()));
+      stage.latency =
+          stage.tasks.stream()
+              .filter(work -> !work.waited())
+              .mapToLong(work -> work.delay)
+              .average()
+              .orElse(0);
       for (Work work : stage.tasks) {
         work.number = tasks.size();
         tasks.add(work);
@@ -79,6 +87,11 @@ public final class Workload {
   /** Returns the driver's time after the last stage. */
   public long endGap() {
     return endGap;
+  }
+
+  /** Returns how many executors could run tasks at some time. */
+  public int executorCount() {
+    return (int) Arrays.stream(slots).filter(count -> count > 0).count();
   }
 
   public boolean hasOtherTasks() {
@@ -191,6 +204,21 @@ public final class Workload {
       }
       work.delay = Math.max(0, launch - ready);
       latest.add(work);
+    }
+  }
+
+  /**
+   * An executor that dynamic allocation has released gets no task, long before Spark reports it.
+   */
+  private void dropReleased(List<List<Work>> byExecutor) {
+    for (int i = 0; i < slots.length; i++) {
+      int executor = i;
+      if (query.executors().get(i).releasable()
+          && byExecutor.get(i).isEmpty()
+          && stages.stream().anyMatch(stage -> stage.avoided.get(executor))) {
+        slots[i] = 0;
+        stages.forEach(stage -> stage.avoided.clear(executor));
+      }
     }
   }
 

@@ -59,10 +59,11 @@ final class Judge {
       headline = "cannot tell, because " + (unknown.isEmpty() ? query.incomplete() : unknown);
     } else if (info.state() == QueryInfo.State.UNFINISHED) {
       health = Verdict.Health.UNKNOWN;
-      headline = noun + " has not ended; so far no executor, stage or setting stands out";
+      headline =
+          noun + " has not ended; so far no executor, stage or setting stands out" + harmless();
     } else {
       health = Verdict.Health.HEALTHY;
-      headline = "no executor, stage or setting held " + noun + " up";
+      headline = "no executor, stage or setting held " + noun + " up" + harmless();
     }
     List<Verdict.StageSpan> spans =
         query.stages().stream()
@@ -78,6 +79,13 @@ final class Judge {
             .toList();
     return new Verdict(
         info, health, headline, replayed, findings, TimeUse.shares(query), half, twice, spans);
+  }
+
+  /** Returns words on what went wrong at little cost. */
+  private String harmless() {
+    List<String> faults =
+        Stream.concat(Retries.mention(query).stream(), Spill.mention(query).stream()).toList();
+    return faults.isEmpty() ? "" : ", although " + String.join(" and ", faults);
   }
 
   /** Makes the predictions, or returns why it cannot. */
@@ -134,7 +142,7 @@ final class Judge {
       found.add(TaskWaits.gc(query, stages));
       found.add(TaskWaits.fetch(query, stages));
       found.add(Retries.find(query, stages));
-      found.add(PartitionCounts.tooMany(stages));
+      found.add(PartitionCounts.tooMany(info, stages));
       found.add(SlotWaits.executorStart(query, stages));
       found.add(SlotWaits.otherQueries(workload, stages));
       found.add(SlotWaits.locality(stages));

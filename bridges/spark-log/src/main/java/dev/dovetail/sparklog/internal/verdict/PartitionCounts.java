@@ -1,6 +1,7 @@
 package dev.dovetail.sparklog.internal.verdict;
 
 import dev.dovetail.profile.internal.text.Wording;
+import dev.dovetail.sparklog.internal.model.QueryInfo;
 import dev.dovetail.sparklog.internal.model.Stage;
 import dev.dovetail.sparklog.internal.model.StagePlan;
 import dev.dovetail.sparklog.internal.model.TaskMetrics;
@@ -15,10 +16,14 @@ import java.util.Optional;
  */
 final class PartitionCounts {
   /** A split gives no task less than this, or less time, because each has a cost of its own. */
-  private static final long LEAST_PIECE_BYTES = 1 << 20;
-
   private static final long LEAST_PIECE_RECORDS = 100_000;
+
   private static final long LEAST_PIECE_MILLIS = 200;
+
+  /** A task that takes this long has costly records, and fewer are worth a task. */
+  private static final long LONG_TASK_MILLIS = 3_000;
+
+  private static final long LEAST_COSTLY_RECORDS = 10;
 
   private static final int WANTED_TASKS_PER_SLOT = 2;
   private static final int MANY_TASKS_PER_SLOT = 8;
@@ -66,7 +71,9 @@ final class PartitionCounts {
 
   private static int pieces(Work work, int wanted) {
     TaskMetrics task = work.task.metrics();
-    long byData = Math.max(task.bytes() / LEAST_PIECE_BYTES, task.records() / LEAST_PIECE_RECORDS);
+    long byData =
+        task.records()
+            / (task.runMillis() >= LONG_TASK_MILLIS ? LEAST_COSTLY_RECORDS : LEAST_PIECE_RECORDS);
     return (int) Math.min(wanted, Math.min(byData, task.runMillis() / LEAST_PIECE_MILLIS));
   }
 
@@ -89,7 +96,7 @@ final class PartitionCounts {
   }
 
   /** The repair pays each task's fixed cost for a few tasks a slot only. */
-  static Optional<Suspect> tooMany(List<StageModel> stages) {
+  static Optional<Suspect> tooMany(QueryInfo query, List<StageModel> stages) {
     TaskCost starts = new TaskCost();
     TaskCost delays = new TaskCost();
     for (StageModel stage : stages) {
@@ -97,14 +104,12 @@ final class PartitionCounts {
           && stage.medianMillis < SHORT_TASK_MILLIS) {
         double removed = 1 - (double) WANTED_TASKS_PER_SLOT * stage.slots / stage.done.size();
         double fixed = fixedMillis(stage);
-        double delay = StageModel.median(stage.done, work -> (double) work.delay());
+        double delay = StageModel.median(stage.done, work -> work.delay());
         if (fixed + delay >= stage.medianMillis / 3) {
           starts.add(
               stage, stage.done, work -> removed * Math.min(fixed, (double) work.task.millis()));
           delays.add(
-              stage,
-              stage.done,
-              work -> removed * Math.min(SHORT_TASK_MILLIS, (double) work.delay()));
+              stage, stage.done, work -> removed * Math.min(SHORT_TASK_MILLIS, work.delay()));
         }
       }
     }
@@ -137,10 +142,12 @@ final class PartitionCounts {
                 "Aim at about "
                     + WANTED_TASKS_PER_SLOT * worst.slots
                     + " tasks: "
-                    + (stage.sum(TaskMetrics::shuffleReadBytes) == 0
-                        ? "coalesce() the input, compact small files, or lower spark.sql.files.openCostInBytes."
-                        : "lower spark.sql.shuffle.partitions or the number in repartition(), or set spark.sql.adaptive.enabled"
-                            + " and spark.sql.adaptive.coalescePartitions.enabled.")));
+                    + (query.description().startsWith("Listing leaf files")
+                        ? "lower spark.sql.sources.parallelPartitionDiscovery.parallelism."
+                        : stage.sum(TaskMetrics::shuffleReadBytes) == 0
+                            ? "coalesce() the input, compact small files, or lower spark.sql.files.openCostInBytes."
+                            : "lower spark.sql.shuffle.partitions or the number in repartition(), or set spark.sql.adaptive.enabled"
+                                + " and spark.sql.adaptive.coalescePartitions.enabled.")));
   }
 
   private static double fixedMillis(StageModel stage) {

@@ -32,10 +32,7 @@ final class Retries {
               stage.stage.repeated() || isWasted(work.task)
                   ? (double) Math.max(1, work.task.millis())
                   : 0);
-      delays.add(
-          stage,
-          tasks,
-          work -> work.isRetry() || stage.stage.repeated() ? (double) work.delay() : 0);
+      delays.add(stage, tasks, work -> work.isRetry() || stage.stage.repeated() ? work.delay() : 0);
       if (stage.stage.attempt() > 0) {
         resubmitted.add(stage.work);
       }
@@ -47,7 +44,7 @@ final class Retries {
     String reason = commonest(failed, Task::failure);
     String executor = commonest(failed, Task::executor);
     boolean oneExecutor =
-        failed.size() > 0
+        query.executors().size() > 1
             && 2 * failed.stream().filter(task -> task.executor().equals(executor)).count()
                 > failed.size();
     // A fetch fails on the executor that reads, which is not the one at fault.
@@ -91,6 +88,12 @@ final class Retries {
         .max(Comparator.comparingLong(Stage::completed))
         .map(stage -> "in " + Suspect.name(stage) + ", " + failures(failedTasks(List.of(stage))))
         .orElse("it was cancelled or failed in the driver, whose log has the cause");
+  }
+
+  /** Returns words on the failures of a query in which they cost little, if there were any. */
+  static Optional<String> mention(Query query) {
+    List<Task> failed = failedTasks(query.stages());
+    return failed.isEmpty() ? Optional.empty() : Optional.of(failures(failed));
   }
 
   private static boolean isWasted(Task task) {

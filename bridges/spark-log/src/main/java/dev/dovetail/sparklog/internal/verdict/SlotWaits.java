@@ -15,9 +15,6 @@ import java.util.Optional;
 
 /** Finds why ready tasks did not run: no executor yet, other queries, or a wait for locality. */
 final class SlotWaits {
-  /** Spark offers a free slot again each second, so a shorter delay is no wait for locality. */
-  private static final long LEAST_DELAY_MILLIS = 500;
-
   private SlotWaits() {}
 
   static Optional<Suspect> executorStart(Query query, List<StageModel> stages) {
@@ -88,10 +85,7 @@ final class SlotWaits {
     TaskCost crowded = new TaskCost();
     for (StageModel stage : stages) {
       delays.add(
-          stage,
-          stage.work.tasks,
-          work ->
-              !work.isRetry() && work.delay() >= LEAST_DELAY_MILLIS ? (double) work.delay() : 0);
+          stage, stage.work.tasks, work -> !work.isRetry() && work.waited() ? work.delay() : 0);
       if (stage.work.avoidedExecutors() > 0) {
         crowded.add(stage, stage.done, work -> (double) work.task.millis());
       }
@@ -100,7 +94,7 @@ final class SlotWaits {
       return Optional.empty();
     }
     StageModel worst = (delays.millis() > crowded.millis() ? delays : crowded).worst();
-    long longest = worst.work.tasks.stream().mapToLong(Work::delay).max().orElse(0);
+    double longest = worst.work.tasks.stream().mapToDouble(Work::delay).max().orElse(0);
     return Optional.of(
         new Suspect(
                 SparkCause.LOCALITY_WAIT,
@@ -117,9 +111,9 @@ final class SlotWaits {
                         ? Wording.count(worst.work.avoidedExecutors(), "executor")
                             + " with free slots got none of its tasks."
                         : "A task started up to "
-                            + Suspect.time((double) longest)
+                            + Suspect.time(longest)
                             + " after its slot was free.")
                     + " The repair assumes that reading the data from elsewhere costs no more.",
-                "Spark waits for a slot near a task's data: lower spark.locality.wait, down to 0. If it is 0, look for pauses of the driver, or for a resource profile that few executors have."));
+                "Spark waits for a slot near a task's data: lower spark.locality.wait, down to 0. If it is 0, see whether those executors were excluded or being stopped, or whether the driver paused."));
   }
 }

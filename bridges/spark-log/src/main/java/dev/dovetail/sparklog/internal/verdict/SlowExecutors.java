@@ -30,7 +30,10 @@ final class SlowExecutors {
 
   private static final double AGREEING_SLOWDOWN = 1.25;
 
-  /** An executor that began its first task this long before a query has compiled Spark's code. */
+  /**
+   * An executor is new if it began work this long after another, and not this long before the
+   * query.
+   */
   private static final long WARM_MILLIS = 5_000;
 
   /** One executor over all stages. */
@@ -42,7 +45,8 @@ final class SlowExecutors {
     double typicalMillis;
     double agreeingMillis;
     double addedMillis;
-    double runMillis;
+    double taskMillis;
+    double startUpMillis;
     double cpuMillis;
     double mostAdded = -1;
     @Nullable Stage worst;
@@ -109,7 +113,8 @@ final class SlowExecutors {
             each.tasks++;
             each.agreeingMillis +=
                 StageModel.ownMillis(work) > AGREEING_SLOWDOWN * millis ? millis : 0;
-            each.runMillis += (double) work.task.metrics().runMillis();
+            each.taskMillis += (double) work.task.millis();
+            each.startUpMillis += StageModel.startUpMillis(work);
             each.cpuMillis += (double) work.task.metrics().cpuMillis();
           }
           double added = expected * (own / typical - 1);
@@ -125,8 +130,15 @@ final class SlowExecutors {
 
   List<Suspect> suspects() {
     List<Suspect> suspects = new ArrayList<>();
-    boolean anyWarm = all.stream().anyMatch(each -> each.tasks > 0 && !isCold(each));
-    List<Comparison> cold = slow.stream().filter(each -> anyWarm && isCold(each)).toList();
+    long oldest =
+        all.stream()
+            .filter(each -> each.tasks > 0)
+            .mapToLong(each -> each.executor.firstLaunch())
+            .min()
+            .orElse(0);
+    long warmUntil = Math.max(query.info().start() - WARM_MILLIS, oldest + WARM_MILLIS);
+    List<Comparison> cold =
+        slow.stream().filter(each -> each.executor.firstLaunch() > warmUntil).toList();
     if (!cold.isEmpty()) {
       suspects.add(
           suspect(
@@ -177,10 +189,6 @@ final class SlowExecutors {
     return suspects;
   }
 
-  private boolean isCold(Comparison each) {
-    return each.executor.firstLaunch() > query.info().start() - WARM_MILLIS;
-  }
-
   private static String names(List<Comparison> group) {
     return (group.size() == 1 ? "executor " : "executors ")
         + group.stream()
@@ -206,21 +214,21 @@ final class SlowExecutors {
             fault,
             String.format(
                 Locale.ROOT,
-                "For the same data, %s there took %.1f times as long as on a typical executor. That added %s, most of it in %s. They were on a CPU for %s of their time; the others' tasks, %s.",
+                "For the same data, %s there took %.1f times as long as on a typical executor. That added %s, most of it in %s. They spent %s of their time on starting and %s on a CPU; the others' tasks, %s and %s.",
                 Wording.count((long) sum(group, each -> each.tasks), "task"),
                 1 + added / sum(group, each -> each.typicalMillis),
                 Suspect.time(added),
                 Suspect.name(worst),
-                cpuShare(group),
-                cpuShare(others)),
+                share(group, each -> each.startUpMillis),
+                share(group, each -> each.cpuMillis),
+                share(others, each -> each.startUpMillis),
+                share(others, each -> each.cpuMillis)),
             advice);
   }
 
-  private static String cpuShare(List<Comparison> group) {
+  private static String share(List<Comparison> group, ToDoubleFunction<Comparison> part) {
     return Wording.percent(
-        Math.min(
-            1,
-            sum(group, each -> each.cpuMillis) / Math.max(1, sum(group, each -> each.runMillis))));
+        Math.min(1, sum(group, part) / Math.max(1, sum(group, each -> each.taskMillis))));
   }
 
   private static double sum(List<Comparison> group, ToDoubleFunction<Comparison> figure) {

@@ -3,6 +3,7 @@ package dev.dovetail.sparklog.internal.verdict;
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.sparklog.internal.model.Query;
 import dev.dovetail.sparklog.internal.model.Stage;
+import dev.dovetail.sparklog.internal.model.StagePlan;
 import dev.dovetail.sparklog.internal.model.TaskMetrics;
 import dev.dovetail.sparklog.internal.replay.Work;
 import java.util.List;
@@ -10,18 +11,55 @@ import java.util.Optional;
 
 /** Finds stages that spilled. Spark does not time a spill, so its cost is an estimate. */
 final class Spill {
-  private static final double MILLIS_PER_DISK_BYTE = 1e3 / 150e6;
-  private static final double MILLIS_PER_MEMORY_BYTE = 1e3 / 600e6;
-  private static final double MOST_SHARE = 0.6;
+  /** To write, read back and merge; tests/benchmarks/run spark-verdict checks these three. */
+  private static final double NANOS_PER_BYTE = 0.8;
+
+  private static final double NANOS_PER_RECORD = 100;
+
+  /** A hash aggregate that spills also sorts what it otherwise would not. */
+  private static final double NANOS_PER_AGGREGATED_RECORD = 500;
+
+  /** Spark does not count spilled records, and each takes at least this in memory. */
+  private static final long LEAST_RECORD_BYTES = 48;
+
+  /**
+   * A task's time off the CPU beyond this share is put down to the disk, at no less than this rate.
+   */
+  private static final double USUAL_IDLE_SHARE = 0.25;
+
+  private static final double LEAST_DISK_BYTES_PER_MILLI = 25_000;
+  private static final double MOST_CPU_SHARE = 0.6;
 
   private Spill() {}
 
-  static double millis(Work work) {
+  private static double millis(Work work, StagePlan plan) {
     TaskMetrics task = work.task.metrics();
-    return Math.min(
-        MOST_SHARE * StageModel.ownMillis(work),
-        MILLIS_PER_DISK_BYTE * task.diskSpilledBytes()
-            + MILLIS_PER_MEMORY_BYTE * task.memorySpilledBytes());
+    long records = Math.min(task.records(), task.memorySpilledBytes() / LEAST_RECORD_BYTES);
+    double computing =
+        (NANOS_PER_BYTE * task.memorySpilledBytes()
+                + (plan.spiller().contains("Aggregate")
+                        ? NANOS_PER_AGGREGATED_RECORD
+                        : NANOS_PER_RECORD)
+                    * records)
+            / 1e6;
+    double idle =
+        (1 - USUAL_IDLE_SHARE) * task.runMillis()
+            - task.cpuMillis()
+            - task.gcMillis()
+            - task.fetchWaitMillis();
+    return Math.min(MOST_CPU_SHARE * task.cpuMillis(), computing)
+        + Math.max(0, Math.min(idle, task.diskSpilledBytes() / LEAST_DISK_BYTES_PER_MILLI));
+  }
+
+  /**
+   * Returns words on the spilling of a query in which it seems to cost little, if there was any.
+   */
+  static Optional<String> mention(Query query) {
+    long bytes =
+        query.stages().stream().mapToLong(stage -> stage.sum(TaskMetrics::diskSpilledBytes)).sum();
+    return bytes == 0
+        ? Optional.empty()
+        : Optional.of("it spilled " + Wording.bytes((double) bytes));
   }
 
   /** Returns whether some tasks account for all of a stage's spilling. */
@@ -34,7 +72,7 @@ final class Spill {
     TaskCost cost = new TaskCost();
     for (StageModel stage : stages) {
       if (stage.stage.sum(TaskMetrics::diskSpilledBytes) > 0) {
-        cost.add(stage, stage.done, Spill::millis);
+        cost.add(stage, stage.done, work -> millis(work, stage.stage.plan()));
       }
     }
     if (cost.isEmpty()) {

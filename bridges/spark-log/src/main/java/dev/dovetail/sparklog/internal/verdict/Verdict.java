@@ -35,7 +35,11 @@ public record Verdict(
 
   /** What is kept of a stage once its tasks are dropped. */
   public record StageSpan(
-      int id, int attempt, String node, long submitted, long completed, int tasks) {}
+      int id, int attempt, String node, long submitted, long completed, int tasks) {
+    public long millis() {
+      return completed - submitted;
+    }
+  }
 
   public static Verdict of(Query query) {
     return new Judge(query).verdict();

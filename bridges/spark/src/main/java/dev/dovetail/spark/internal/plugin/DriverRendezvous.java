@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
-import org.apache.spark.api.plugin.DriverPlugin;
 
 /**
  * The rendezvous of one stage attempt's ranks, on the driver. Spark's own all-gather would do, but
@@ -13,7 +12,7 @@ import org.apache.spark.api.plugin.DriverPlugin;
  *
  * <p>Messages hold only JDK types, because Spark's RPC layer need not see the application's jars.
  */
-public final class DriverRendezvous implements DriverPlugin {
+public final class DriverRendezvous {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record PendingGather(String[] entries, BitSet answered, long endNanos) {}
 
@@ -34,7 +33,6 @@ public final class DriverRendezvous implements DriverPlugin {
   /**
    * Answers a request with every entry as {@code String[]}, or the missing ranks as {@code int[]}.
    */
-  @Override
   public synchronized Object receive(Object message) {
     Object[] request = (Object[]) message;
     String job = (String) request[0];

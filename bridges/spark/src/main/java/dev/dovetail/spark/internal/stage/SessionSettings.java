@@ -1,6 +1,7 @@
 package dev.dovetail.spark.internal.stage;
 
 import dev.dovetail.engine.Options;
+import dev.dovetail.spark.internal.live.LiveSettings;
 import java.io.Serializable;
 import java.util.AbstractMap;
 import java.util.HashMap;
@@ -32,7 +33,7 @@ public final class SessionSettings implements Serializable {
   SessionSettings(Map<String, String> conf) {
     conf.forEach(
         (name, value) -> {
-          if (name.startsWith(PREFIX)) {
+          if (name.startsWith(PREFIX) && !LiveSettings.NAMES.contains(name)) {
             try {
               set(name, value.strip());
             } catch (IllegalArgumentException e) {
@@ -89,6 +90,7 @@ public final class SessionSettings implements Serializable {
   /** Learns the engine's variables by watching it ask for them, so that no list can fall behind. */
   private static Set<String> names() {
     Set<String> names = new TreeSet<>(Set.of(RANKS, ATTEMPTS, STORAGE_LEVEL));
+    names.addAll(LiveSettings.NAMES);
     Options.fromEnvironment(
         new AbstractMap<>() {
           @Override
