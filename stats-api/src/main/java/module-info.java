@@ -13,12 +13,17 @@ module dev.dovetail.stats {
   exports dev.dovetail.profile.internal.flight to
       dev.dovetail.profile.page;
   exports dev.dovetail.profile.internal.format to
+      dev.dovetail.arrow,
       dev.dovetail.sparklog,
       dev.dovetail.monitor,
       dev.dovetail.cli,
       dev.dovetail.engine,
       dev.dovetail.json,
       dev.dovetail.profile.page;
+  exports dev.dovetail.profile.internal.keys to
+      dev.dovetail.arrow,
+      dev.dovetail.engine,
+      dev.dovetail.table;
   exports dev.dovetail.profile.internal.live to
       dev.dovetail.engine,
       dev.dovetail.monitor;

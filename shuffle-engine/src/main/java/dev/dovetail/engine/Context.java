@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * that name on the others, so differently named ones may be started in any order and run at once. A
  * name has 1 to 256 characters and does not start with {@code dovetail.}. Arrays are copied before
  * a method returns, and results belong to the caller; both live on the heap, so bulk data belongs
- * in a shuffle.
+ * in a shuffle or in {@link #allGatherChunks}.
  */
 public final class Context {
   private static final int MAX_NAME_LENGTH = 256;
@@ -144,7 +144,7 @@ public final class Context {
     Operation<@Nullable Void> operation =
         create(checked(name), new OperationShape(OperationKind.SHUFFLE, partitions, detail));
     intake.open(operation);
-    return new Shuffler(ranks, intake, extraction, operation, owners, partitions);
+    return new Shuffler(ranks, intake, extraction, operation, owners, partitions, null);
   }
 
   /**
@@ -159,7 +159,27 @@ public final class Context {
         create(checked(name), new OperationShape(OperationKind.SPARSE_ALL_TO_ALL, ranks(), ""));
     operation.restrict(from, to);
     intake.open(operation);
-    return new Shuffler(ranks, intake, extraction, operation, Ownership.roundRobin(), ranks());
+    return new Shuffler(
+        ranks, intake, extraction, operation, Ownership.roundRobin(), ranks(), null);
+  }
+
+  /**
+   * Opens an all-gather of chunks, which stay off the heap and within the budget, and may spill. It
+   * is a shuffle with one partition, number 0, that every rank owns. Extracting it gives the chunks
+   * in order of their senders.
+   */
+  public Shuffler allGatherChunks(String name) {
+    Operation<@Nullable Void> operation =
+        create(checked(name), new OperationShape(OperationKind.ALL_GATHER, 1, "of chunks"));
+    intake.open(operation);
+    return new Shuffler(
+        ranks,
+        intake,
+        extraction,
+        operation,
+        (partition, partitions, count) -> rank(),
+        1,
+        new Replication(ranks, intake, operation, bufferResource));
   }
 
   /** Returns work that succeeds once every rank has started it. */

@@ -3,17 +3,20 @@ package dev.dovetail.engine;
 import dev.dovetail.buffer.Buffer;
 import dev.dovetail.buffer.BufferResource;
 import dev.dovetail.engine.internal.channel.JobRanks;
+import dev.dovetail.engine.internal.event.InsertedKey;
 import dev.dovetail.engine.internal.exchange.Extraction;
 import dev.dovetail.engine.internal.exchange.Intake;
 import dev.dovetail.engine.internal.exchange.Operation;
 import dev.dovetail.engine.internal.inbox.ReceivedChunk;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,13 +42,18 @@ public final class Shuffler implements AutoCloseable {
   private final int ranks;
   private volatile @Nullable List<Integer> localPartitions;
 
+  /** Null unless it is an all-gather. */
+  private final @Nullable Replication replication;
+
   Shuffler(
       JobRanks job,
       Intake intake,
       Extraction extraction,
       Operation<@Nullable Void> operation,
       Ownership owners,
-      int partitions) {
+      int partitions,
+      @Nullable Replication replication) {
+    this.replication = replication;
     this.operation = operation;
     this.intake = intake;
     this.extraction = extraction;
@@ -101,7 +109,12 @@ public final class Shuffler implements AutoCloseable {
    */
   public void insert(int partition, Chunk chunk) throws InterruptedException {
     try (chunk) {
-      intake.insert(operation, destination(partition), partition, chunk.metadata, chunk.payload());
+      int owner = destination(partition);
+      if (replication == null) {
+        intake.insert(operation, owner, partition, chunk.metadata, chunk.payload());
+      } else {
+        replication.insert(chunk);
+      }
     }
   }
 
@@ -127,7 +140,68 @@ public final class Shuffler implements AutoCloseable {
       throws InterruptedException {
     long nanos = TimeUnit.NANOSECONDS.convert(timeout);
     int owner = destination(partition);
-    return intake.tryInsert(operation, owner, partition, chunk.metadata, chunk.payload(), nanos);
+    return replication == null
+        ? intake.tryInsert(operation, owner, partition, chunk.metadata, chunk.payload(), nanos)
+        : replication.hasRoom(nanos) && replication.tryInsertAll(List.of(chunk));
+  }
+
+  /**
+   * Returns whether a partition's owner is keeping up, so that making a chunk for it is worthwhile.
+   */
+  public boolean hasRoom(int partition) {
+    int owner = destination(partition);
+    try {
+      return replication == null ? intake.hasRoom(operation, owner, 0) : replication.hasRoom(0);
+    } catch (InterruptedException e) {
+      throw new IllegalStateException("a call that does not wait was interrupted", e);
+    }
+  }
+
+  /**
+   * Sends all chunks if every one of their partitions {@linkplain #hasRoom has room} for one now,
+   * and otherwise none. The engine owns the chunks only if this returns true.
+   *
+   * @param partitions of each chunk
+   */
+  public boolean tryInsertAll(int[] partitions, List<Chunk> chunks) {
+    if (partitions.length != chunks.size()) {
+      throw new IllegalArgumentException(
+          chunks.size() + " chunks need as many partitions, not " + partitions.length);
+    }
+    if (!Arrays.stream(partitions).allMatch(this::hasRoom)) {
+      return false;
+    }
+    return replication != null
+        ? replication.tryInsertAll(chunks)
+        : intake.tryInsertAll(
+            operation,
+            IntStream.range(0, partitions.length)
+                .mapToObj(
+                    i ->
+                        new Intake.Insert(
+                            owner(partitions[i]),
+                            partitions[i],
+                            chunks.get(i).metadata,
+                            chunks.get(i).payload()))
+                .toList());
+  }
+
+  /**
+   * Lets the verdict name a hot key. Call it before {@link #finish}, on every rank. The 32 heaviest
+   * keys go into the profile, and so into reports, saved files and the monitor; never into metrics.
+   *
+   * @param rows all that this rank has inserted
+   */
+  public void reportKeys(long rows, List<KeyCount> heaviest) {
+    if (heaviest.stream().anyMatch(key -> key.rows() > rows) || rows < 0) {
+      throw new IllegalArgumentException("no key can have more than all " + rows + " rows");
+    }
+    intake.reportKeys(
+        operation,
+        rows,
+        heaviest.stream()
+            .map(key -> new InsertedKey(key.key(), owner(key.partition()), key.rows()))
+            .toList());
   }
 
   /**
@@ -153,7 +227,13 @@ public final class Shuffler implements AutoCloseable {
               .formatted(partition, operation.title(), owner, rank));
     }
     Objects.requireNonNull(callback, "callback");
-    extraction.drain(operation, partition, received -> lend(received, callback));
+    if (replication == null) {
+      extraction.drain(operation, partition, received -> lend(received, callback));
+      return;
+    }
+    for (int source = 0; source < ranks; source++) {
+      extraction.drain(operation, source, received -> lend(received, callback));
+    }
   }
 
   /**
@@ -189,8 +269,8 @@ public final class Shuffler implements AutoCloseable {
     return owner;
   }
 
-  private static void lend(ReceivedChunk received, Consumer<Chunk> callback) {
-    Chunk chunk = Chunk.received(received, (int) received.key);
+  private void lend(ReceivedChunk received, Consumer<Chunk> callback) {
+    Chunk chunk = Chunk.received(received, replication == null ? (int) received.key : 0);
     try {
       callback.accept(chunk);
     } finally {

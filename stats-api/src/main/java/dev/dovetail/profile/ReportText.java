@@ -7,6 +7,7 @@ import dev.dovetail.profile.internal.replay.Replay;
 import dev.dovetail.profile.internal.text.RunText;
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.internal.trace.RunData;
+import dev.dovetail.profile.internal.verdict.HotKey;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -18,6 +19,8 @@ final class ReportText {
   private static final int MAX_FINDINGS = 3;
   private static final int MAX_OPERATIONS = 10;
   private static final int RECENT_FLIGHTS = 8;
+  private static final int MAX_KEYS = 5;
+  private static final double LEAST_KEY_SHARE = 0.01;
 
   private ReportText() {}
 
@@ -47,6 +50,20 @@ final class ReportText {
       return (run.data().isQuery() ? "the query failed: " : "the run failed: ")
           + run.error().get().text();
     }
+    String judged = judgement(run);
+    return judged
+        + HotKey.of(run.data()).stream()
+            .limit(1)
+            .filter(key -> !judged.contains(key.words()))
+            .map(
+                key ->
+                    "; in \"%s\", %s, all on rank %s"
+                        .formatted(key.operation(), key.words(), key.rank()))
+            .findAny()
+            .orElse("");
+  }
+
+  private static String judgement(RunReport run) {
     String unknown = run.judged().unknownBecause;
     if (!run.findings().isEmpty()) {
       String first = run.findings().get(0).text();
@@ -138,6 +155,7 @@ final class ReportText {
     if (run.operations().isEmpty()) {
       addOperations(lines, "Operations of earlier windows", run.earlierOperations());
     }
+    addKeys(lines, run);
     List<String> divergence = FlightComparison.divergence(run.data());
     if (!divergence.isEmpty()) {
       lines.add("");
@@ -146,6 +164,24 @@ final class ReportText {
     lines.add("");
     lines.add(verdict(run));
     return String.join("\n", lines) + "\n";
+  }
+
+  private static void addKeys(List<String> lines, RunReport run) {
+    HotKey.reported(run.data())
+        .forEach(
+            (name, keys) -> {
+              String heaviest =
+                  keys.keys().stream()
+                      .filter(key -> keys.share(key) >= LEAST_KEY_SHARE)
+                      .limit(MAX_KEYS)
+                      .map(key -> key.text() + " (" + Wording.percent(keys.share(key)) + ")")
+                      .collect(Collectors.joining("; "));
+              if (!heaviest.isEmpty()) {
+                lines.addAll(
+                    List.of(
+                        "", Wording.printable("Heaviest keys of \"" + name + "\": " + heaviest)));
+              }
+            });
   }
 
   private static void addQueries(List<String> lines, List<RunReport> queries) {

@@ -4,11 +4,15 @@ import dev.dovetail.arrow.internal.column.ArrayLayout;
 import dev.dovetail.arrow.internal.column.Column;
 import dev.dovetail.arrow.internal.column.FieldShape;
 import dev.dovetail.arrow.internal.column.FieldShapes;
+import dev.dovetail.arrow.internal.column.JvmFlag;
+import dev.dovetail.arrow.internal.column.KeyRun;
 import dev.dovetail.arrow.internal.column.Region;
+import dev.dovetail.arrow.internal.exchange.KeyPositions;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -32,7 +36,7 @@ final class VectorColumns {
         fields.add(DictionaryUtility.toMessageFormat(field, dictionaries, new HashSet<>()));
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException(
-            "column \"%s\" is dictionary-encoded: give its dictionary to Builder.dictionaries"
+            "column \"%s\" is dictionary-encoded: give its dictionary to Builder.dictionaries, or beside the batch"
                 .formatted(field.getName()),
             e);
       }
@@ -49,6 +53,24 @@ final class VectorColumns {
           "the batch has the columns " + names + ", but the shuffle has " + expected);
     }
     return Column.batch(shape, root.getRowCount(), children(shape, vectors, dictionaries));
+  }
+
+  /** Returns some columns of a batch, as a batch of their own. */
+  static Column keys(VectorSchemaRoot root, DictionaryProvider dictionaries, List<String> names) {
+    JvmFlag.require();
+    List<FieldVector> vectors =
+        KeyPositions.exact(root.getSchema(), names).stream().map(root::getVector).toList();
+    FieldShape shape =
+        FieldShapes.of(
+            withValueTypes(
+                new Schema(vectors.stream().map(FieldVector::getField).toList()), dictionaries));
+    return Column.batch(shape, root.getRowCount(), children(shape, vectors, dictionaries));
+  }
+
+  /** Stands before the first run of a batch that has only key columns. */
+  static KeyRun runs(Column keys) {
+    return new KeyRun(
+        keys, IntStream.range(0, keys.children().size()).boxed().toList(), 0, keys.length());
   }
 
   private static Column of(FieldShape shape, FieldVector vector, DictionaryProvider dictionaries) {

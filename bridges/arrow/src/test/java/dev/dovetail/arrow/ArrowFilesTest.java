@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dovetail.arrow.internal.file.ArrowFiles;
 import dev.dovetail.engine.Engine;
+import dev.dovetail.profile.internal.keys.HashOptions;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,7 +39,10 @@ class ArrowFilesTest {
       ArrowFiles files = ArrowFiles.inspect(List.of(input), List.of(" K "));
       List<List<Double>> progress = List.of(new ArrayList<>(), new ArrayList<>());
       List<ArrowFiles.Rows> rows =
-          ranks.each(engine -> files.shuffle(engine, 4, null, progress.get(engine.rank())::add));
+          ranks.each(
+              engine ->
+                  files.shuffle(
+                      engine, new HashOptions(4, 0, true), null, progress.get(engine.rank())::add));
       assertThat(progress.get(1)).isSorted().startsWith(0.01).endsWith(0.5, 0.75, 1.0);
       assertThat(rows).extracting(ArrowFiles.Rows::in).containsExactly(500_000L, 500_000L);
       assertThat(rows.get(0).out() + rows.get(1).out()).isEqualTo(1_000_000);

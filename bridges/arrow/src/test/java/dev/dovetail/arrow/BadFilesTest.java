@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dovetail.arrow.internal.file.ArrowFiles;
 import dev.dovetail.arrow.internal.file.ArrowInputException;
+import dev.dovetail.profile.internal.keys.HashOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -104,7 +105,11 @@ class BadFilesTest {
           ArrowFiles files = null;
           try {
             files = ArrowFiles.inspect(List.of(path), List.of("k"));
-            assertThat(files.shuffle(ranks.engines.get(0), 2, folder, done -> {}).out())
+            assertThat(
+                    files
+                        .shuffle(
+                            ranks.engines.get(0), new HashOptions(2, 0, true), folder, done -> {})
+                        .out())
                 .isEqualTo(files.rows());
           } catch (ArrowInputException e) {
             assertThat(e).hasMessageStartingWith(path.toString());

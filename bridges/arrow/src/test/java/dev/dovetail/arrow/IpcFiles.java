@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dovetail.arrow.internal.file.ArrowFiles;
+import dev.dovetail.profile.internal.keys.HashOptions;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -75,7 +76,8 @@ final class IpcFiles {
     Path out = Files.createTempDirectory(folder, "out");
     ArrowFiles files = ArrowFiles.inspect(inputs, List.of(key));
     List<ArrowFiles.Rows> rows =
-        ranks.each(engine -> files.shuffle(engine, partitions, out, done -> {}));
+        ranks.each(
+            engine -> files.shuffle(engine, new HashOptions(partitions, 0, true), out, done -> {}));
     assertThat(rows.stream().mapToLong(ArrowFiles.Rows::in).sum()).isEqualTo(files.rows());
     assertThat(rows.stream().mapToLong(ArrowFiles.Rows::out).sum()).isEqualTo(files.rows());
     try (Stream<Path> listed = Files.list(out)) {

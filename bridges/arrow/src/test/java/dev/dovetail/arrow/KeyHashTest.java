@@ -173,8 +173,8 @@ class KeyHashTest {
     FieldVector number = Vectors.integers(allocator, field("n", LONG), 42);
     assertThat(hashes(1, number, Vectors.texts(allocator, TEXT, "a")))
         .containsExactly(0xE280330D660BB089L);
-    assertThat(ColumnHash.partition(FORTY_TWO, 64)).isEqualTo(47);
-    assertThat(ColumnHash.partition(-1, Integer.MAX_VALUE)).isEqualTo(Integer.MAX_VALUE - 1);
+    assertThat(ColumnHash.partition(FORTY_TWO, 0, 64)).isEqualTo(47);
+    assertThat(ColumnHash.partition(-1, 0, Integer.MAX_VALUE)).isEqualTo(Integer.MAX_VALUE - 1);
   }
 
   @Test
@@ -183,7 +183,7 @@ class KeyHashTest {
       long[] keys = LongStream.range(0, 64_000).map(key -> key * stride).toArray();
       int[] counts = new int[64];
       for (long hash : hashes(keys.length, Vectors.integers(allocator, field("k", LONG), keys))) {
-        counts[ColumnHash.partition(hash, 64)]++;
+        counts[ColumnHash.partition(hash, 0, 64)]++;
       }
       assertThat(Arrays.stream(counts)).allMatch(count -> count > 850 && count < 1150);
     }

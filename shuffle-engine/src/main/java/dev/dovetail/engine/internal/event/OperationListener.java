@@ -2,6 +2,7 @@ package dev.dovetail.engine.internal.event;
 
 import dev.dovetail.profile.Failure;
 import java.util.BitSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,9 @@ public interface OperationListener {
 
   /** Just before a shuffle succeeds, for each partition here that received a chunk. */
   default void partitionReceived(long partition, long payloadBytes) {}
+
+  /** The program has told the heaviest keys among the rows that it inserted. */
+  default void keysReported(long rows, List<InsertedKey> keys) {}
 
   /** It has succeeded or failed; the user learns of that only after this returns. */
   default void ended(@Nullable Failure failure) {}

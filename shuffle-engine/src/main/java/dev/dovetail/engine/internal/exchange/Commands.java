@@ -173,7 +173,7 @@ public final class Commands {
   }
 
   /** For the calls that declare no interrupt. The loop always drains the ring, even as it ends. */
-  private long claim() {
+  long claim() {
     long sequence;
     while ((sequence = tryClaim()) == FULL) {
       waits.awaitUninterruptibly(BlockCause.COMMAND_QUEUE, this::hasRoom);

@@ -8,9 +8,11 @@ import dev.dovetail.buffer.internal.Tier;
 import dev.dovetail.engine.internal.channel.credit.Budget;
 import dev.dovetail.engine.internal.config.Sizes;
 import dev.dovetail.engine.internal.event.BlockCause;
+import dev.dovetail.engine.internal.event.InsertedKey;
 import dev.dovetail.engine.internal.lifecycle.Lifecycle;
 import dev.dovetail.engine.internal.loop.LoopClock;
 import dev.dovetail.engine.internal.loop.Waits;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,10 @@ import org.jspecify.annotations.Nullable;
  * receiver is behind, and charges the metadata.
  */
 public final class Intake {
+
+  /** One chunk of several that are inserted together. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  public record Insert(int owner, int partition, byte[] metadata, Buffer data) {}
 
   private final AtomicLong serials = new AtomicLong();
   private final int rank;
@@ -106,18 +112,12 @@ public final class Intake {
       throws InterruptedException {
     check(operation, data);
     int extra = Budget.extra(data.size(), metadata.length);
-    long left = nanos;
-    boolean room = hasRoom(owner);
-    if (!room) {
-      operation.listener.insertRefused(operation.serial, owner);
+    long began = nanos > 0 ? clock.read() : 0;
+    if (!hasRoom(operation, owner, nanos)) {
+      return false;
     }
-    if (!room && nanos > 0) {
-      long began = clock.read();
-      room = awaitRoom(operation, owner, nanos);
-      left -= clock.read() - began;
-    }
-    operation.throwIfFailed();
-    boolean charged = room && (extra == 0 || memory.tryCharge(Tier.EXTRACT, extra));
+    long left = nanos > 0 ? nanos - (clock.read() - began) : 0;
+    boolean charged = extra == 0 || memory.tryCharge(Tier.EXTRACT, extra);
     long sequence = charged ? claim(extra, left) : Commands.FULL;
     if (sequence == Commands.FULL) {
       commands.handBack();
@@ -125,6 +125,67 @@ public final class Intake {
     }
     publish(sequence, operation, owner, partition, metadata, data, extra);
     return true;
+  }
+
+  /** Returns whether a rank has room for a chunk, after waiting up to so long for it. */
+  public boolean hasRoom(Operation<?> operation, int owner, long nanos)
+      throws InterruptedException {
+    boolean room = hasRoom(owner);
+    if (!room) {
+      operation.listener.insertRefused(operation.serial, owner);
+      room = nanos > 0 && awaitRoom(operation, owner, nanos);
+    }
+    operation.throwIfFailed();
+    if (!room) {
+      commands.handBack();
+    }
+    return room;
+  }
+
+  /** Inserts all chunks, however long the queues are; or none, if their metadata does not fit. */
+  public boolean tryInsertAll(Operation<?> operation, List<Insert> chunks) {
+    long unused = 0;
+    for (Insert chunk : chunks) {
+      check(operation, chunk.data);
+      unused += Budget.extra(chunk.data.size(), chunk.metadata.length);
+    }
+    if (unused > 0 && !memory.tryCharge(Tier.EXTRACT, unused)) {
+      commands.handBack();
+      return false;
+    }
+    try {
+      for (Insert chunk : chunks) {
+        int extra = Budget.extra(chunk.data.size(), chunk.metadata.length);
+        unused -= extra;
+        publish(
+            commands.claim(),
+            operation,
+            chunk.owner,
+            chunk.partition,
+            chunk.metadata,
+            chunk.data,
+            extra);
+      }
+    } catch (RuntimeException e) {
+      memory.credit(unused);
+      operation.cancel("only some of several chunks were inserted: " + e);
+      throw e;
+    }
+    return true;
+  }
+
+  /** Passes them on in order with the operation's chunks. */
+  public void reportKeys(Operation<?> operation, long rows, List<InsertedKey> keys) {
+    if (operation.finishing) {
+      throw new IllegalStateException(operation.title() + " takes no keys after finish()");
+    }
+    commands.execute(
+        () -> {
+          Exchange exchange = operation.exchange;
+          if (exchange != null && exchange.isRunning()) {
+            exchange.events.keysReported(rows, keys);
+          }
+        });
   }
 
   /** Allocates for a chunk of an operation, and stops waiting when that fails. */

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record OperationShape(OperationKind kind, int partitions, String detail) {
   public static final int MAX_PARTITIONS = 1 << 24;
 
-  /** Returns whether users insert and extract, as opposed to one call that does it all. */
+  /** Returns whether chunks are kept by their partition, as opposed to by their sender. */
   boolean isPartitioned() {
     return kind == OperationKind.SHUFFLE || kind == OperationKind.SPARSE_ALL_TO_ALL;
   }

@@ -7,6 +7,7 @@ import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.NEVER;
 import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.NOT_A_SOURCE;
 
 import dev.dovetail.engine.internal.event.CallerListener;
+import dev.dovetail.engine.internal.event.InsertedKey;
 import dev.dovetail.engine.internal.event.OperationKind;
 import dev.dovetail.engine.internal.event.OperationListener;
 import dev.dovetail.engine.internal.event.WaitCause;
@@ -16,10 +17,12 @@ import dev.dovetail.engine.internal.telemetry.profiler.Profiler;
 import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.FlightRecord;
+import dev.dovetail.profile.internal.keys.KeyRows;
 import dev.dovetail.stats.Share;
 import dev.dovetail.stats.internal.FlightRecording;
 import dev.dovetail.stats.internal.Shares;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -154,6 +157,17 @@ final class OperationRecorder implements OperationListener {
   public void partitionReceived(long partition, long payloadBytes) {
     Shares.record(share, meters.partitionSize, payloadBytes);
     profiler.partition(flight(), (int) partition, payloadBytes);
+  }
+
+  @Override
+  public void keysReported(long rows, List<InsertedKey> keys) {
+    profiler.keys(
+        flight(),
+        new KeyRows(
+            rows,
+            keys.stream()
+                .map(key -> new KeyRows.Key(key.text(), key.owner(), key.rows()))
+                .toList()));
   }
 
   @Override

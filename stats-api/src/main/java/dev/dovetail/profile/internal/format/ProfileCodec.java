@@ -1,5 +1,6 @@
 package dev.dovetail.profile.internal.format;
 
+import dev.dovetail.profile.internal.keys.KeyRows;
 import dev.dovetail.profile.internal.trace.Activity;
 import dev.dovetail.profile.internal.trace.Activity.Track;
 import dev.dovetail.profile.internal.trace.CallTotals;
@@ -14,6 +15,9 @@ final class ProfileCodec {
   /** The labels of the kinds of operation; an index is the saved code. */
   private static final List<String> KINDS =
       List.of("shuffle", "barrier", "broadcast", "allgather", "allreduce", "sparse");
+
+  /** Added to the code of an operation whose keys follow its other fields; only in version 2. */
+  private static final int WITH_KEYS = 64;
 
   private ProfileCodec() {}
 
@@ -54,22 +58,42 @@ final class ProfileCodec {
     if (code < 0) {
       throw new IllegalArgumentException("unknown operation kind " + aggregate.kind());
     }
-    out.text(aggregate.name()).number(code).text(aggregate.callSite());
+    KeyRows keys = aggregate.keys();
+    out.text(aggregate.name())
+        .number(code + (keys.rows() > 0 ? WITH_KEYS : 0))
+        .text(aggregate.callSite());
     out.numbers(aggregate.totals().toArray()).numbers(aggregate.sizes());
     out.numbers(aggregate.largestIds()).numbers(aggregate.largestBytes());
     out.number(aggregate.longestNanos());
+    if (keys.rows() > 0) {
+      out.number(keys.rows())
+          .list(keys.keys(), key -> out.text(key.text()).number(key.owner()).number(key.rows()));
+    }
   }
 
   private static OperationAggregate readAggregate(VarintReader in, int ranks) {
-    return new OperationAggregate(
-        in.text(),
-        KINDS.get(in.between(0, KINDS.size() - 1)),
-        in.text(),
-        new CallTotals(in.numbers(CallTotals.length(ranks))),
-        in.numbers(OperationAggregate.SIZE_BUCKETS),
-        in.numbers(OperationAggregate.LARGEST),
-        in.numbers(OperationAggregate.LARGEST),
-        in.number());
+    String name = in.text();
+    int code = in.between(0, 2 * WITH_KEYS - 1);
+    if (code % WITH_KEYS >= KINDS.size()) {
+      throw VarintReader.corrupt("it has an unknown kind of operation");
+    }
+    OperationAggregate aggregate =
+        new OperationAggregate(
+            name,
+            KINDS.get(code % WITH_KEYS),
+            in.text(),
+            new CallTotals(in.numbers(CallTotals.length(ranks))),
+            in.numbers(OperationAggregate.SIZE_BUCKETS),
+            in.numbers(OperationAggregate.LARGEST),
+            in.numbers(OperationAggregate.LARGEST),
+            in.number());
+    if (code >= WITH_KEYS) {
+      aggregate.addKeys(
+          new KeyRows(
+              in.number(),
+              in.list(() -> new KeyRows.Key(in.text(), in.between(0, ranks - 1), in.number()))));
+    }
+    return aggregate;
   }
 
   private static List<Track> tracks(int version) {

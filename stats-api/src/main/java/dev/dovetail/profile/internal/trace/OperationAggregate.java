@@ -1,6 +1,8 @@
 package dev.dovetail.profile.internal.trace;
 
+import dev.dovetail.profile.internal.keys.KeyRows;
 import java.util.Arrays;
+import java.util.List;
 
 /** The sums over all calls of one name and kind in one window, in fixed space. Not thread-safe. */
 public final class OperationAggregate {
@@ -19,6 +21,7 @@ public final class OperationAggregate {
   private final long[] largestBytes;
   private int smallest;
   private long longestNanos;
+  private volatile KeyRows keys = KeyRows.NONE;
 
   /** The kind is a label, such as {@code shuffle}. */
   public OperationAggregate(String name, String kind, String callSite, int ranks) {
@@ -88,6 +91,15 @@ public final class OperationAggregate {
     return largestBytes.clone();
   }
 
+  /** Returns the heaviest keys that this rank inserted, if its program asked to name them. */
+  public KeyRows keys() {
+    return keys;
+  }
+
+  public void addKeys(KeyRows more) {
+    keys = KeyRows.sum(List.of(keys, more));
+  }
+
   public void chunk(int bytes) {
     sizes[bytes <= 1 ? 0 : Integer.SIZE - Integer.numberOfLeadingZeros(bytes - 1)]++;
   }
@@ -127,7 +139,10 @@ public final class OperationAggregate {
   public OperationAggregate copy(int ranks) {
     CallTotals copied = new CallTotals(ranks);
     copied.add(totals);
-    return new OperationAggregate(
-        name, kind, callSite, copied, sizes(), largestIds(), largestBytes(), longestNanos);
+    OperationAggregate copy =
+        new OperationAggregate(
+            name, kind, callSite, copied, sizes(), largestIds(), largestBytes(), longestNanos);
+    copy.keys = keys;
+    return copy;
   }
 }

@@ -92,11 +92,19 @@ public final class PredictionText {
                           + " on this rank, and compare its input with the other ranks'.")
               .orElse("Profile this rank's own code and its input" + callSite(repair) + ".");
       case SKEW ->
-          hotPartition(repair)
+          hotKey(repair)
               .map(
-                  hot ->
-                      "Partition %s is hot, which points to one key, and more partitions do not split a key: salt that key, or aggregate before the shuffle."
-                          .formatted(hot.number))
+                  key ->
+                      "More partitions do not split a key: spread or salt "
+                          + Wording.printable(key.text())
+                          + ", or aggregate before the shuffle.")
+              .or(
+                  () ->
+                      hotPartition(repair)
+                          .map(
+                              hot ->
+                                  "Partition %s is hot, which points to one key, and more partitions do not split a key: salt that key, or aggregate before the shuffle."
+                                      .formatted(hot.number)))
               .orElse(
                   isSending(repair)
                       ? "Split the input more evenly over the ranks."
@@ -133,7 +141,10 @@ public final class PredictionText {
       case CONSUMER -> "was slow to consume its data";
       case SKEW ->
           "had more than its share of the bytes"
-              + hotPartition(repair).map(hot -> ", in partition " + hot.number).orElse("");
+              + hotKey(repair)
+                  .map(key -> ", since " + key.words())
+                  .or(() -> hotPartition(repair).map(hot -> ", in partition " + hot.number))
+                  .orElse("");
       case SLOW_LINK ->
           culprit.peer() < 0
               ? "had slow links to the other ranks"
@@ -213,6 +224,14 @@ public final class PredictionText {
         .findFirst()
         .map(aggregate -> ", on the way to " + Wording.printable(aggregate.callSite()))
         .orElse("");
+  }
+
+  private Optional<HotKey> hotKey(Prediction repair) {
+    return HotKey.of(run).stream()
+        .filter(
+            key ->
+                key.rank() == repair.culprit().rank() && key.operation().equals(repair.operation()))
+        .findFirst();
   }
 
   private record HotPartition(long number, double share) {}

@@ -24,14 +24,19 @@ public final class TpchExample {
   /**
    * What one query gave.
    *
-   * @param answer empty except on rank 0
+   * @param answer this rank's rows, which follow those of the ranks before it
    * @param share of this rank's statistics
    */
   record Outcome(TpchQuery query, List<String> answer, RunReport report, Snapshot share) {}
 
+  private static final int SHOWN_ROWS = 10;
+
   private TpchExample() {}
 
-  /** Takes the folder that {@link TpchData} wrote. Rank 0 prints the answers and reports. */
+  /**
+   * Takes the folder that {@link TpchData} wrote. Rank 0 prints the answers' first rows, and the
+   * reports.
+   */
   public static void main(String[] args)
       throws IOException, InterruptedException, ExecutionException {
     if (args.length != 1 || !Files.isDirectory(Path.of(args[0]))) {
@@ -43,7 +48,7 @@ public final class TpchExample {
       for (Outcome outcome : run(engine, Path.of(args[0]))) {
         if (engine.rank() == 0) {
           System.out.println("== " + outcome.query());
-          outcome.answer().forEach(System.out::println);
+          outcome.answer().stream().limit(SHOWN_ROWS).forEach(System.out::println);
           System.out.println(outcome.report().query().orElseThrow().tree());
           System.out.println(outcome.report().verdict());
         }

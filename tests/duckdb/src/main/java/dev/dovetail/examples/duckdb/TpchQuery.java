@@ -1,9 +1,12 @@
 package dev.dovetail.examples.duckdb;
 
+import dev.dovetail.arrow.SortKey;
 import java.io.IOException;
 import java.sql.SQLException;
 
-/** TPC-H queries, each cut into the steps that a planner would put exchanges between. */
+/**
+ * Queries on TPC-H's tables, each cut into the steps that a planner would put exchanges between.
+ */
 enum TpchQuery {
   /** The unshipped orders of highest value. The second join's key also serves the group-by. */
   Q3 {
@@ -80,9 +83,61 @@ enum TpchQuery {
           """);
       return "FROM counts ORDER BY l_shipmode";
     }
+  },
+
+  /** Every item in order. Each rank sorts its range, and the ranks' answers follow each other. */
+  SORTED {
+    @Override
+    String distribute(Exchange exchange) throws SQLException, IOException, InterruptedException {
+      exchange.byRange(
+          "items",
+          "SELECT nullif(l_shipmode, 'AIR') AS mode, l_extendedprice, l_shipdate, l_orderkey FROM lineitem",
+          SortKey.descending("mode").withNullsFirst(),
+          SortKey.ascending("l_extendedprice"),
+          SortKey.descending("l_shipdate"));
+      return "FROM items ORDER BY mode DESC NULLS FIRST, l_extendedprice, l_shipdate DESC, l_orderkey";
+    }
+  },
+
+  /** Revenue by priority. The orders go to every rank, so that the items stay where they are. */
+  BROADCAST_JOIN {
+    @Override
+    String distribute(Exchange exchange) throws SQLException, IOException, InterruptedException {
+      exchange.broadcast("all_orders", "FROM orders");
+      exchange.toFirstRank(
+          "revenues",
+          "o_orderpriority",
+          """
+        SELECT o_orderpriority, sum(l_extendedprice) AS revenue
+        FROM lineitem JOIN all_orders ON l_orderkey = o_orderkey GROUP BY ALL
+        """);
+      return "SELECT o_orderpriority, sum(revenue) FROM revenues GROUP BY ALL ORDER BY ALL";
+    }
+  },
+
+  /** Revenue by priority again, as if half of the items belonged to order 7. */
+  SKEWED_JOIN {
+    @Override
+    String distribute(Exchange exchange) throws SQLException, IOException, InterruptedException {
+      exchange.forSkewedJoin(
+          new Exchange.Side(
+              "hot_items",
+              "item_order",
+              "SELECT if(l_orderkey % 2 = 0, 7, l_orderkey) AS item_order, * FROM lineitem"),
+          new Exchange.Side(
+              "their_orders", "o_orderkey", "SELECT o_orderkey, o_orderpriority FROM orders"));
+      exchange.toFirstRank(
+          "revenues",
+          "o_orderpriority",
+          """
+        SELECT o_orderpriority, sum(l_extendedprice) AS revenue
+        FROM hot_items JOIN their_orders ON item_order = o_orderkey GROUP BY ALL
+        """);
+      return "SELECT o_orderpriority, sum(revenue) FROM revenues GROUP BY ALL ORDER BY ALL";
+    }
   };
 
-  /** Runs the steps on this rank, and returns the SQL that then gives the answer on rank 0. */
+  /** Runs the steps on this rank, and returns the SQL that then gives its part of the answer. */
   abstract String distribute(Exchange exchange)
       throws SQLException, IOException, InterruptedException;
 }

@@ -7,6 +7,7 @@ import dev.dovetail.engine.Options;
 import dev.dovetail.examples.duckdb.TpchExample.Outcome;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -37,13 +38,19 @@ class TpchExampleTest {
             AND l_receiptdate BETWEEN DATE '1994-01-01' AND DATE '1994-12-31'
             AND l_shipdate < l_commitdate AND l_commitdate < l_receiptdate
           GROUP BY ALL ORDER BY l_shipmode
-          """);
+          """,
+          TpchQuery.SORTED,
+          "SELECT nullif(l_shipmode, 'AIR'), l_extendedprice, l_shipdate, l_orderkey FROM lineitem ORDER BY 1 DESC NULLS FIRST, 2, 3 DESC, 4",
+          TpchQuery.BROADCAST_JOIN,
+          "SELECT o_orderpriority, sum(l_extendedprice) FROM lineitem JOIN orders ON l_orderkey = o_orderkey GROUP BY ALL ORDER BY ALL",
+          TpchQuery.SKEWED_JOIN,
+          "SELECT o_orderpriority, sum(l_extendedprice) FROM lineitem JOIN orders ON if(l_orderkey % 2 = 0, 7, l_orderkey) = o_orderkey GROUP BY ALL ORDER BY ALL");
 
   @ParameterizedTest(name = "{0} files a table")
   @ValueSource(ints = {5, 2})
   void threeRanksAnswerAsOneDuckDbDoes(int files, @TempDir Path data) throws Exception {
-    new TpchData(0.01, files).write(data);
-    List<Engine> engines = Engine.startLocal(3, Options.builder().memoryLimit(64 << 20).build());
+    new TpchData(0.06, files).write(data);
+    List<Engine> engines = Engine.startLocal(3, Options.builder().memoryLimit(3 << 20).build());
     ExecutorService threads = Executors.newCachedThreadPool();
     try (Database single = new Database()) {
       List<Callable<List<Outcome>>> ranks = new ArrayList<>();
@@ -55,9 +62,25 @@ class TpchExampleTest {
           .extracting(Outcome::query)
           .containsExactly(TpchQuery.values());
       for (Outcome outcome : results.get(0).get()) {
-        assertThat(outcome.answer())
-            .isNotEmpty()
-            .isEqualTo(single.lines(IN_ONE_PIECE.get(outcome.query())));
+        List<String> answer = new ArrayList<>();
+        long spilled = 0;
+        for (Future<List<Outcome>> rank : results) {
+          Outcome part =
+              rank.get().stream()
+                  .filter(each -> each.query() == outcome.query())
+                  .findAny()
+                  .orElseThrow();
+          answer.addAll(part.answer());
+          spilled += part.share().get("copy-host-to-disk").sum();
+        }
+        List<String> expected = single.lines(IN_ONE_PIECE.get(outcome.query()));
+        assertThat(expected).isNotEmpty();
+        assertThat(Arrays.mismatch(answer.toArray(), expected.toArray()))
+            .as("the first wrong row of %s", outcome.query())
+            .isEqualTo(-1);
+        if (outcome.query().compareTo(TpchQuery.SORTED) >= 0) {
+          assertThat(spilled).as("%s", outcome.query()).isPositive();
+        }
         assertThat(outcome.report().query().orElseThrow().tree())
             .contains("query \"" + outcome.query(), "rows", "shuffle \"");
       }
@@ -66,9 +89,9 @@ class TpchExampleTest {
             results.get(engine.rank()).get().stream()
                 .map(outcome -> outcome.share().get("shuffle-payload-recv").sum())
                 .toList();
-        assertThat(received).allMatch(bytes -> bytes > 0);
+        assertThat(received.subList(0, 2)).allMatch(bytes -> bytes > 0);
         assertThat(engine.statistics().lifetime().get("shuffle-payload-recv").sum())
-            .isEqualTo(received.get(0) + received.get(1));
+            .isEqualTo(received.stream().mapToLong(bytes -> bytes).sum());
         assertThat(engine.bufferResource().usage().outstandingBytes()).isZero();
         engine.audit().requireOneStatistics();
       }

@@ -71,7 +71,7 @@ class ArchitectureTest {
     "table,        core io.trino.tpch org.apache.commons.compress org.apache.commons.io"
         + " com.google.common",
     "arrow,        core org.apache.arrow org.apache.commons.compress com.github.luben"
-        + " com.google.flatbuffers",
+        + " com.google.flatbuffers com.dynatrace.hash4j",
     "profile.page, telemetry com.fasterxml.jackson",
     "monitor, core dev.dovetail.json dev.dovetail.profile.page dev.dovetail.prometheus com.fasterxml.jackson io.prometheus com.sun.net.httpserver",
   })

@@ -336,4 +336,50 @@ class ShuffleCommandTest {
     out.write(body.flip());
     return bytes.toByteArray();
   }
+
+  @Test
+  void theHotKeyIsNamedUnlessThatIsTurnedOff() throws Exception {
+    Files.write(
+        folder.resolve("t.csv"),
+        Stream.concat(
+                Stream.of("note,customer"),
+                IntStream.range(0, 20_000)
+                    .mapToObj(i -> "\"a,b\"," + (i % 100 < 61 ? "\"Acme, Inc\"" : i)))
+            .toList());
+
+    var named =
+        shuffle("t.csv", "--key", "customer", "--ranks", 3, "--in-process", "--json", "run.json");
+    var hidden = shuffle("t.csv", "--key", "customer", "--ranks", 3, "--in-process", "--no-keys");
+
+    String words = "key customer=\"Acme, Inc\" is 61% of the rows";
+    assertThat(named.stdout()).contains(words);
+    assertThat(Command.dovetail(folder, "report", List.of("run.json")).run().stdout())
+        .contains(words);
+    assertThat(hidden.stdout()).contains("Verdict").doesNotContain("Acme");
+  }
+
+  @Test
+  void anotherSeedSplitsAPartAgain() throws Exception {
+    Files.write(
+        folder.resolve("t.csv"),
+        Stream.concat(Stream.of("k"), IntStream.range(0, 1000).mapToObj(Integer::toString))
+            .toList());
+    shuffle("t.csv", "--key", "k", "--partitions", 4, "--in-process", "--out", "first");
+
+    shuffle(
+        "first/part-00001.csv",
+        "--key",
+        "k",
+        "--partitions",
+        4,
+        "--in-process",
+        "--seed",
+        1,
+        "--out",
+        "out");
+
+    assertThat(parts())
+        .hasSize(4)
+        .allSatisfy(part -> assertThat(Files.readAllLines(part)).hasSizeBetween(35, 95));
+  }
 }

@@ -124,7 +124,7 @@ public final class Column {
     }
   }
 
-  boolean isNull(int row) {
+  public boolean isNull(int row) {
     return nulls > 0 && (validity == 0 || !RawMemory.bit(validity, row));
   }
 

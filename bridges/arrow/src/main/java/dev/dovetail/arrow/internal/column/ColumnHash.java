@@ -32,8 +32,8 @@ public final class ColumnHash {
   }
 
   /** Returns the partition of a row with this hash. */
-  public static int partition(long hash, int partitions) {
-    return (int) (((hash >>> 32) * partitions) >>> 32);
+  public static int partition(long hash, long seed, int partitions) {
+    return (int) ((((seed == 0 ? hash : step(seed, hash)) >>> 32) * partitions) >>> 32);
   }
 
   /** Folds {@code count} rows, beginning at {@code from}, into as many hashes. */
@@ -107,13 +107,16 @@ public final class ColumnHash {
     return needed == 1 ? getLong(address) : bytes(address, (long) needed * Long.BYTES);
   }
 
+  static double real(long address, int width) {
+    return switch (width) {
+      case 8 -> Double.longBitsToDouble(getLong(address));
+      case 4 -> Float.intBitsToFloat(getInt(address));
+      default -> Float16.toFloat(getShort(address));
+    };
+  }
+
   private static long floating(long address, int width) {
-    double value =
-        switch (width) {
-          case 8 -> Double.longBitsToDouble(getLong(address));
-          case 4 -> Float.intBitsToFloat(getInt(address));
-          default -> Float16.toFloat(getShort(address));
-        };
+    double value = real(address, width);
     // doubleToLongBits gives one pattern for every NaN.
     return value == 0 ? 0 : Double.doubleToLongBits(value);
   }

@@ -36,6 +36,10 @@ public final class Gather {
     return gather.planChildren(maxValues) ? gather.measure() : null;
   }
 
+  public int rows() {
+    return rows;
+  }
+
   /** Returns the size of the packed column. */
   public long bytes() {
     return bytes;

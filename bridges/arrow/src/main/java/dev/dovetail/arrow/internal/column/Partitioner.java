@@ -1,8 +1,8 @@
 package dev.dovetail.arrow.internal.column;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sorts the rows of batches by partition, and plans chunks of them. Holds no state between calls.
@@ -13,11 +13,13 @@ public final class Partitioner {
 
   private static final int USUAL_BYTES_PER_ARRAY = 4096;
   private static final int USUAL_MAX_VALUES = 1 << 22;
-  private static final int HASH_ROWS = 1024;
+
+  /** Bounds the heap of a block whose rows are repeated. */
+  private static final int MAX_COPIES = 1 << 23;
 
   /** Receives the planned chunks, those of one partition in the order of their rows. */
   public interface GatherSink {
-    /** Takes a plan, which is valid until this call returns. */
+    /** Takes a plan, which is valid as long as the batches are. */
     void accept(int partition, Gather chunk) throws InterruptedException;
   }
 
@@ -28,7 +30,7 @@ public final class Partitioner {
   private final int partitions;
   private final int maxChunkBytes;
   private final long usualChunkBytes;
-  private final int blockRows;
+  private final int usualBlockRows;
 
   /** Prepares for batches of one shape; {@code keys} are the positions of the key columns. */
   public Partitioner(FieldShape shape, List<Integer> keys, int partitions, int maxChunkBytes) {
@@ -38,7 +40,7 @@ public final class Partitioner {
     this.maxChunkBytes = maxChunkBytes;
     long wide = (long) shape.flattened().size() * USUAL_BYTES_PER_ARRAY;
     usualChunkBytes = Math.min(maxChunkBytes, Math.max(USUAL_CHUNK_BYTES, wide));
-    blockRows = (int) Math.max(1 << 16, Math.min(1 << 20, partitions * 4096L));
+    usualBlockRows = (int) Math.max(1 << 16, Math.min(1 << 20, partitions * 4096L));
   }
 
   /**
@@ -46,7 +48,9 @@ public final class Partitioner {
    *
    * @throws IllegalArgumentException if one row alone is larger than a chunk may be
    */
-  public void partition(List<Column> batches, GatherSink sink) throws InterruptedException {
+  public void partition(List<Column> batches, RowPlacement placement, GatherSink sink)
+      throws InterruptedException {
+    int blockRows = Math.min(usualBlockRows, MAX_COPIES / placement.mostCopies());
     List<Range> block = new ArrayList<>();
     int rows = 0;
     for (Column batch : batches) {
@@ -56,37 +60,51 @@ public final class Partitioner {
         from += taken;
         rows += taken;
         if (rows == blockRows) {
-          partitionBlock(block, rows, sink);
+          partitionBlock(block, rows, placement, sink);
           block.clear();
           rows = 0;
         }
       }
     }
     if (rows > 0) {
-      partitionBlock(block, rows, sink);
+      partitionBlock(block, rows, placement, sink);
     }
   }
 
   /** A counting sort, which keeps the order of rows within a partition. */
-  private void partitionBlock(List<Range> block, int rows, GatherSink sink)
+  private void partitionBlock(List<Range> block, int rows, RowPlacement placement, GatherSink sink)
       throws InterruptedException {
-    int[] next = new int[partitions];
-    int[] targets = targets(block, rows, next);
-    for (int partition = 0, start = 0; partition < partitions; partition++) {
-      int count = next[partition];
-      next[partition] = start;
-      start += count;
+    int[] targets = new int[rows];
+    int[] copies = placement.mostCopies() > 1 ? new int[rows] : null;
+    int placed = 0;
+    for (Range range : block) {
+      for (KeyRun run = new KeyRun(range.batch(), keys, range.from(), range.rows());
+          run.next();
+          placed += run.rows()) {
+        placement.place(run, targets, placed);
+        if (copies != null) {
+          placement.countCopies(run, copies, placed);
+        }
+      }
     }
-    int[] sorted = new int[rows];
+    int[] next = starts(targets, copies);
+    int[] sorted = new int[next[partitions]];
     boolean several = block.size() > 1;
-    Column[] batches = new Column[several ? rows : 0];
+    Column[] batches = new Column[several ? sorted.length : 0];
     int position = 0;
     for (Range range : block) {
-      for (int row = range.from(), end = row + range.rows(); row < end; row++) {
-        int place = next[targets[position++]]++;
+      for (int row = range.from(), end = row + range.rows(); row < end; row++, position++) {
+        int place = next[targets[position]]++;
         sorted[place] = row;
         if (several) {
           batches[place] = range.batch();
+        }
+        for (int copy = 1; copies != null && copy < copies[position]; copy++) {
+          place = next[(targets[position] + copy) % partitions]++;
+          sorted[place] = row;
+          if (several) {
+            batches[place] = range.batch();
+          }
         }
       }
     }
@@ -102,29 +120,21 @@ public final class Partitioner {
     }
   }
 
-  private int[] targets(List<Range> block, int rows, int[] counts) {
-    int[] targets = new int[rows];
-    long[] hashes = new long[Math.min(rows, HASH_ROWS)];
-    int position = 0;
-    for (Range range : block) {
-      List<ColumnHash> columns = new ArrayList<>(keys.size());
-      for (int key : keys) {
-        columns.add(new ColumnHash(range.batch().children().get(key), range.rows()));
-      }
-      for (int done = 0; done < range.rows(); done += HASH_ROWS) {
-        int count = Math.min(HASH_ROWS, range.rows() - done);
-        Arrays.fill(hashes, 0, count, 0);
-        for (ColumnHash column : columns) {
-          column.fold(range.from() + done, count, hashes);
-        }
-        for (int i = 0; i < count; i++) {
-          int partition = ColumnHash.partition(hashes[i], partitions);
-          targets[position++] = partition;
-          counts[partition]++;
-        }
+  /** Returns where each partition's rows begin in the sorted order, and then where the last end. */
+  private int[] starts(int[] targets, int @Nullable [] copies) {
+    int[] starts = new int[partitions + 1];
+    for (int target : targets) {
+      starts[target + 1]++;
+    }
+    for (int row = 0; copies != null && row < copies.length; row++) {
+      for (int copy = 1; copy < copies[row]; copy++) {
+        starts[(targets[row] + copy) % partitions + 1]++;
       }
     }
-    return targets;
+    for (int partition = 0; partition < partitions; partition++) {
+      starts[partition + 1] += starts[partition];
+    }
+    return starts;
   }
 
   private void emit(int partition, List<Slice> slices, GatherSink sink)

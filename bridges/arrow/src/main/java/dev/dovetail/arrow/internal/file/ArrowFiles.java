@@ -4,6 +4,7 @@ import dev.dovetail.arrow.internal.column.FieldShape;
 import dev.dovetail.arrow.internal.column.JvmFlag;
 import dev.dovetail.arrow.internal.exchange.KeyPositions;
 import dev.dovetail.engine.Engine;
+import dev.dovetail.profile.internal.keys.HashOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,8 +84,9 @@ public final class ArrowFiles {
    * @param progress told how much of this rank's part is done, from 0 to 1
    * @throws ArrowInputException if a batch is damaged or beyond a limit
    */
-  public Rows shuffle(Engine engine, int partitions, @Nullable Path folder, DoubleConsumer progress)
+  public Rows shuffle(
+      Engine engine, HashOptions options, @Nullable Path folder, DoubleConsumer progress)
       throws IOException, InterruptedException {
-    return new FileShuffle(engine, inputs, keys, partitions, progress).run(folder);
+    return new FileShuffle(engine, inputs, keys, options, progress).run(folder);
   }
 }

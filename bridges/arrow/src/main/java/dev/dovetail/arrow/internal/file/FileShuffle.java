@@ -4,7 +4,10 @@ import dev.dovetail.arrow.internal.column.Column;
 import dev.dovetail.arrow.internal.column.FieldShape;
 import dev.dovetail.arrow.internal.column.FieldShapes;
 import dev.dovetail.arrow.internal.exchange.ColumnShuffler;
+import dev.dovetail.arrow.internal.exchange.Routing;
+import dev.dovetail.arrow.internal.placement.KeySummary;
 import dev.dovetail.engine.Engine;
+import dev.dovetail.profile.internal.keys.HashOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -23,7 +26,7 @@ final class FileShuffle {
   private final Engine engine;
   private final List<IpcInput> inputs;
   private final List<Integer> keys;
-  private final int partitions;
+  private final HashOptions options;
   private final Schema schema;
   private final FieldShape shape;
   private final ShuffleMemory memory;
@@ -42,13 +45,13 @@ final class FileShuffle {
       Engine engine,
       List<IpcInput> inputs,
       List<Integer> keys,
-      int partitions,
+      HashOptions options,
       DoubleConsumer progress) {
     this.engine = engine;
     this.progress = progress;
     this.inputs = inputs;
     this.keys = keys;
-    this.partitions = partitions;
+    this.options = options;
     schema = FieldShapes.withOwnDictionaries(inputs.get(0).schema());
     shape = FieldShapes.of(schema);
     memory = new ShuffleMemory(engine);
@@ -57,11 +60,19 @@ final class FileShuffle {
 
   ArrowFiles.Rows run(@Nullable Path folder) throws IOException, InterruptedException {
     try (ColumnShuffler columns =
-            new ColumnShuffler(engine.context(), "shuffle", shape, keys, partitions);
+            new ColumnShuffler(
+                engine.context(),
+                "shuffle",
+                shape,
+                Routing.byHash(keys, options.partitions(), options.seed()),
+                options.nameKeys() ? new KeySummary(engine.rank(), false) : null);
         Arena arena = new Arena(memory)) {
       try {
         Map<Long, Column> ordered = DictionaryOrder.ofAll(inputs, shape, memory, arena);
         send(columns);
+        if (options.nameKeys()) {
+          columns.reportKeys();
+        }
         columns.shuffler().finish().await();
         var owned = columns.shuffler().localPartitions();
         int done = 0;
@@ -88,7 +99,8 @@ final class FileShuffle {
   private void send(ColumnShuffler columns) throws IOException, InterruptedException {
     List<List<IpcBlock>> shares = new ArrayList<>();
     inputs.forEach(input -> shares.add(share(input)));
-    try (PendingBatches pending = new PendingBatches(columns, shape, partitions, memory)) {
+    try (PendingBatches pending =
+        new PendingBatches(columns, shape, options.partitions(), memory)) {
       for (int i = 0; i < inputs.size(); i++) {
         if (!shares.get(i).isEmpty()) {
           send(inputs.get(i), shares.get(i), pending);

@@ -59,7 +59,7 @@ final class PendingBatches implements AutoCloseable {
 
   void send() throws InterruptedException {
     try {
-      shuffler.insert(batches);
+      shuffler.insert(batches, shuffler.placement());
     } catch (IllegalArgumentException e) {
       throw new ArrowInputException(String.valueOf(e.getMessage()), e);
     }

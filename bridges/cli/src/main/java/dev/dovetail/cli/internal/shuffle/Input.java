@@ -3,6 +3,7 @@ package dev.dovetail.cli.internal.shuffle;
 import dev.dovetail.arrow.internal.file.ArrowFiles;
 import dev.dovetail.cli.internal.input.TextFile;
 import dev.dovetail.engine.Engine;
+import dev.dovetail.profile.internal.keys.HashOptions;
 import dev.dovetail.table.internal.input.InputFiles;
 import dev.dovetail.table.internal.input.InputFormat;
 import dev.dovetail.table.internal.row.FolderColumns;
@@ -29,7 +30,7 @@ record Input(List<Path> files, String fingerprint, List<String> notes, Shuffle s
   @FunctionalInterface
   interface Shuffle {
     TableShuffle.Result run(
-        Engine engine, int partitions, @Nullable Path folder, DoubleConsumer progress)
+        Engine engine, HashOptions options, @Nullable Path folder, DoubleConsumer progress)
         throws IOException, InterruptedException;
   }
 
@@ -64,14 +65,14 @@ record Input(List<Path> files, String fingerprint, List<String> notes, Shuffle s
   }
 
   private static Shuffle shuffle(ArrowFiles files) {
-    return (engine, partitions, folder, progress) -> {
-      ArrowFiles.Rows rows = files.shuffle(engine, partitions, folder, progress);
+    return (engine, options, folder, progress) -> {
+      ArrowFiles.Rows rows = files.shuffle(engine, options, folder, progress);
       return new TableShuffle.Result(rows.in(), rows.out(), List.of());
     };
   }
 
   private static Shuffle shuffle(Table table) {
-    return (engine, partitions, folder, progress) ->
-        TableShuffle.run(engine, table, partitions, folder, progress);
+    return (engine, options, folder, progress) ->
+        TableShuffle.run(engine, table, options, folder, progress);
   }
 }

@@ -7,6 +7,7 @@ import dev.dovetail.cli.internal.job.JobOptions;
 import dev.dovetail.cli.internal.job.PassResult;
 import dev.dovetail.cli.internal.job.Plan;
 import dev.dovetail.engine.Engine;
+import dev.dovetail.profile.internal.keys.HashOptions;
 import dev.dovetail.table.internal.output.OutputFolder;
 import dev.dovetail.table.internal.output.PartFiles;
 import dev.dovetail.table.internal.row.KeyColumns;
@@ -61,6 +62,17 @@ public final class ShuffleCommand implements Callable<Integer>, Job {
   private @Nullable Integer partitions;
 
   @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "Vary the hash (default 0), to split a part of an earlier shuffle again.")
+  private long seed;
+
+  @Option(
+      names = "--no-keys",
+      description = "Keep the values of the heaviest keys out of the report and the saved files.")
+  private boolean noKeys;
+
+  @Option(
       names = "--out",
       paramLabel = "DIR",
       description = "Write a part file for each partition (default: count rows and drop them).")
@@ -110,7 +122,11 @@ public final class ShuffleCommand implements Callable<Integer>, Job {
     TableShuffle.Result result =
         input
             .shuffle()
-            .run(engine, partitions == null ? plan.ranks() : partitions, folder, progress);
+            .run(
+                engine,
+                new HashOptions(partitions == null ? plan.ranks() : partitions, seed, !noKeys),
+                folder,
+                progress);
     double seconds = (System.nanoTime() - start) / 1e9;
     if (last && engine.rank() == 0) {
       var notes = new ArrayList<>(input.notes());

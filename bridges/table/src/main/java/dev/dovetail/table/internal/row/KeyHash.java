@@ -5,7 +5,8 @@ package dev.dovetail.table.internal.row;
  * partitioned alike.
  *
  * <p>It is 64-bit FNV-1a over the UTF-8 text of each key cell followed by the byte 0xFF, which
- * UTF-8 never holds, and then MurmurHash3's 64-bit finalizer.
+ * UTF-8 never holds, and then MurmurHash3's 64-bit finalizer. Before that, the seed times the
+ * golden ratio is xored in.
  */
 public final class KeyHash {
   /** The hash before the first cell. */
@@ -37,7 +38,8 @@ public final class KeyHash {
   }
 
   /** Returns the partition of a row whose key cells have all been added. */
-  public static int partition(long hash, int partitions) {
+  public static int partition(long hash, long seed, int partitions) {
+    hash ^= seed * 0x9E3779B97F4A7C15L;
     hash = (hash ^ (hash >>> 33)) * 0xff51afd7ed558ccdL;
     hash = (hash ^ (hash >>> 33)) * 0xc4ceb9fe1a85ec53L;
     hash ^= hash >>> 33;

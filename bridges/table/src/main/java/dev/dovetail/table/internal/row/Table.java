@@ -9,6 +9,9 @@ public interface Table {
   /** Returns the column names as the output's header has them. */
   List<String> columns();
 
+  /** Returns the positions of the key columns. */
+  List<Integer> keys();
+
   /** Returns what the user should know about how the input is read, one line each. */
   default List<String> notes() {
     return List.of();

@@ -10,6 +10,7 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleConsumer;
 import java.util.function.LongConsumer;
@@ -42,6 +43,11 @@ public final class DelimitedTable implements Table {
               input.source(), input.layout(), input.encoding(), first.columns(), input.notes()));
     }
     return new DelimitedTable(List.copyOf(inputs), positions);
+  }
+
+  @Override
+  public List<Integer> keys() {
+    return Arrays.stream(keys).boxed().toList();
   }
 
   @Override

@@ -22,6 +22,7 @@ import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -68,6 +69,11 @@ public final class TpchRows implements Table {
               + String.join(", ", known));
     }
     return new TpchRows(TpchTable.getTable(name), parts.length < 3 ? 1 : scale(parts[2]), keys);
+  }
+
+  @Override
+  public List<Integer> keys() {
+    return Arrays.stream(keys).boxed().toList();
   }
 
   @Override

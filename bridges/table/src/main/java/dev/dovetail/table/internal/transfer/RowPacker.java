@@ -31,13 +31,15 @@ final class RowPacker {
   }
 
   private final int partitions;
+  private final long seed;
   private final ChunkSender sender;
   private final byte[][] chunks;
   private final int[] filled;
   private long rows;
 
-  RowPacker(int partitions, int ranks, int chunkBytes, ChunkSender sender) {
+  RowPacker(int partitions, long seed, int ranks, int chunkBytes, ChunkSender sender) {
     this.partitions = partitions;
+    this.seed = seed;
     this.sender = sender;
     this.chunks = new byte[Math.min(ranks, partitions)][chunkBytes];
     this.filled = new int[chunks.length];
@@ -46,7 +48,7 @@ final class RowPacker {
   /** Takes a row, as {@link RowSink#row} does. */
   void add(long keyHash, byte[] bytes, int offset, int length)
       throws IOException, InterruptedException {
-    int partition = KeyHash.partition(keyHash, partitions);
+    int partition = KeyHash.partition(keyHash, seed, partitions);
     int owner = partition % chunks.length;
     byte[] chunk = chunks[owner];
     while (filled[owner] + PIECE_HEADER_BYTES + length + 1 > chunk.length) {

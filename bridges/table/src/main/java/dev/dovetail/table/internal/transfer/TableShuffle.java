@@ -5,6 +5,7 @@ import dev.dovetail.engine.Chunk;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Ownership;
 import dev.dovetail.engine.Shuffler;
+import dev.dovetail.profile.internal.keys.HashOptions;
 import dev.dovetail.table.internal.output.PartFiles;
 import dev.dovetail.table.internal.row.RowBuilder;
 import dev.dovetail.table.internal.row.Table;
@@ -47,8 +48,13 @@ public final class TableShuffle {
    * @param progress told how much of the rank's share is read, from 0 to 1
    */
   public static Result run(
-      Engine engine, Table table, int partitions, @Nullable Path folder, DoubleConsumer progress)
+      Engine engine,
+      Table table,
+      HashOptions options,
+      @Nullable Path folder,
+      DoubleConsumer progress)
       throws IOException, InterruptedException {
+    int partitions = options.partitions();
     byte[] header = RowBuilder.header(table.columns());
     try (PartFiles files =
         folder == null
@@ -58,9 +64,17 @@ public final class TableShuffle {
       Shuffler shuffler =
           engine.context().shuffler("table", engine.ranks(), Ownership.roundRobin());
       var pass = new TableShuffle(shuffler, unpacker);
-      var packer = new RowPacker(partitions, engine.ranks(), chunkBytes(engine), pass::send);
-      byte[] summary = table.read(engine.rank(), engine.ranks(), packer::add, progress);
+      var packer =
+          new RowPacker(partitions, options.seed(), engine.ranks(), chunkBytes(engine), pass::send);
+      var keys = new RowKeys(table, options, engine.rank(), engine.ranks());
+      byte[] summary =
+          table.read(
+              engine.rank(),
+              engine.ranks(),
+              options.nameKeys() ? keys.before(packer::add) : packer::add,
+              progress);
       packer.finish();
+      keys.reportTo(shuffler);
       pass.receiveTheRest();
       // Closed only on success: closing an unfinished shuffle cancels it on every rank, and the
       // others would report that instead of this rank's cause.

@@ -12,7 +12,7 @@ class KeyHashTest {
       byte[] text = cell.getBytes(UTF_8);
       hash = KeyHash.cell(hash, text, 0, text.length);
     }
-    return KeyHash.partition(hash, partitions);
+    return KeyHash.partition(hash, 0, partitions);
   }
 
   /** The values come from a separate program that follows the steps in the manual. */

@@ -98,7 +98,7 @@ class SpellingsTest {
         var read = Tables.read(Tables.save(folder, content), "k");
         assertThat(read.text()).isEqualTo(table);
         assertThat(read.hashes().subList(0, 2))
-            .extracting(hash -> KeyHash.partition(hash, 1000))
+            .extracting(hash -> KeyHash.partition(hash, 0, 1000))
             .containsExactly(108, 108);
       }
     }

@@ -37,6 +37,7 @@ class PackingTest {
       var packer =
           new RowPacker(
               1,
+              0,
               1,
               64 << 10,
               (owner, chunk, length) -> chunks.add(ByteBuffer.wrap(Arrays.copyOf(chunk, length))));
@@ -77,6 +78,7 @@ class PackingTest {
       var packer =
           new RowPacker(
               partitions,
+              0,
               ranks,
               chunkBytes,
               (owner, chunk, length) ->
@@ -84,7 +86,7 @@ class PackingTest {
       for (int i = 0; i < 1000; i++) {
         String row = rank + ":" + i + "x".repeat(random.nextInt(3 * chunkBytes));
         long hash = random.nextLong();
-        expected.get(KeyHash.partition(hash, partitions)).add(row);
+        expected.get(KeyHash.partition(hash, 0, partitions)).add(row);
         packer.add(hash, row.getBytes(UTF_8), 0, row.length());
       }
       packer.finish();

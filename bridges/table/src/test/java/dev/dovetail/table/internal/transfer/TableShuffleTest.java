@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Options;
+import dev.dovetail.profile.internal.keys.HashOptions;
 import dev.dovetail.table.internal.row.KeyColumns;
 import dev.dovetail.table.internal.text.DelimitedTable;
 import dev.dovetail.table.internal.text.TextOptions;
@@ -69,7 +70,10 @@ class TableShuffleTest {
     var passes = new ArrayList<Future<TableShuffle.Result>>();
     for (Engine engine : engines) {
       passes.add(
-          threads.submit(() -> TableShuffle.run(engine, table, partitions, out, done -> {})));
+          threads.submit(
+              () ->
+                  TableShuffle.run(
+                      engine, table, new HashOptions(partitions, 0, true), out, done -> {})));
     }
     long rowsIn = 0;
     long rowsOut = 0;

@@ -14,6 +14,7 @@ import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.engine.internal.telemetry.trace.StretchSample;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.FlightRecord;
+import dev.dovetail.profile.internal.keys.KeyRows;
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.internal.trace.Activity;
 import dev.dovetail.profile.internal.trace.CallTotals;
@@ -226,6 +227,16 @@ public final class Profiler implements AutoCloseable {
     }
     if (flight.ofQuery != null) {
       flight.ofQuery.partition(partition, payloadBytes);
+    }
+  }
+
+  public void keys(Flight flight, KeyRows keys) {
+    OperationAggregate aggregate = aggregateOf(flight);
+    if (aggregate != null) {
+      aggregate.addKeys(keys);
+      if (flight.ofQuery != null) {
+        flight.ofQuery.addKeys(keys);
+      }
     }
   }
 

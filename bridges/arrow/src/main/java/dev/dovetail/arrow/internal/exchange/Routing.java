@@ -1,0 +1,32 @@
+package dev.dovetail.arrow.internal.exchange;
+
+import dev.dovetail.arrow.internal.column.RowPlacement;
+import dev.dovetail.arrow.internal.placement.HashPlacement;
+import dev.dovetail.engine.Ownership;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a shuffle's rows go.
+ *
+ * @param keys the positions of the key columns
+ * @param placement null if the caller gives each row's partition
+ * @param ownership null if every rank gets every row
+ * @param rule a text that ranks which place rows alike agree on
+ */
+public record Routing(
+    List<Integer> keys,
+    int partitions,
+    @Nullable RowPlacement placement,
+    @Nullable Ownership ownership,
+    String rule) {
+  /** Hashes with a seed, and deals the partitions out in turn. */
+  public static Routing byHash(List<Integer> keys, int partitions, long seed) {
+    return new Routing(
+        keys,
+        partitions,
+        new HashPlacement(partitions, seed),
+        Ownership.roundRobin(),
+        "hash " + seed);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.dovetail.profile.internal.keys;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The heaviest keys that one or more ranks inserted under an operation's name. Immutable.
+ *
+ * @param rows all that they inserted
+ * @param keys the heaviest first
+ */
+public record KeyRows(long rows, List<Key> keys) {
+  public static final int MAX_KEYS = 32;
+  public static final KeyRows NONE = new KeyRows(0, List.of());
+
+  /** A key and the rank that received its rows. */
+  public record Key(String text, int owner, long rows) {}
+
+  /** Adds up the rows of equal keys, and keeps the heaviest. */
+  public static KeyRows sum(List<KeyRows> parts) {
+    Map<Key, Long> sums = new HashMap<>();
+    parts.forEach(
+        part ->
+            part.keys.forEach(
+                key -> sums.merge(new Key(key.text, key.owner, 0), key.rows, Long::sum)));
+    return new KeyRows(
+        parts.stream().mapToLong(KeyRows::rows).sum(),
+        sums.entrySet().stream()
+            .map(sum -> new Key(sum.getKey().text, sum.getKey().owner, sum.getValue()))
+            .sorted(Comparator.comparingLong((Key key) -> -key.rows).thenComparing(Key::text))
+            .limit(MAX_KEYS)
+            .toList());
+  }
+
+  public double share(Key key) {
+    return Math.min(1, (double) key.rows / Math.max(1, rows));
+  }
+}
