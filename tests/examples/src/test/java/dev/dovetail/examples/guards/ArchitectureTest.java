@@ -73,6 +73,7 @@ class ArchitectureTest {
     "arrow,        core org.apache.arrow org.apache.commons.compress com.github.luben"
         + " com.google.flatbuffers",
     "profile.page, telemetry com.fasterxml.jackson",
+    "sparklog, telemetry dev.dovetail.profile.page com.fasterxml.jackson com.github.luben net.jpountz org.xerial com.ning",
     "monitor, core dev.dovetail.json dev.dovetail.profile.page dev.dovetail.prometheus com.fasterxml.jackson io.prometheus com.sun.net.httpserver",
   })
   void aModuleUsesOnlyWhatLiesBelowIt(String module, String uses) {

@@ -43,6 +43,7 @@ final class PinnedCluster implements AutoCloseable {
                     .set("spark.executor.extraJavaOptions", "-Xms2g -XX:+UseSerialGC")
                     // About 100 MiB for sorts and hash tables, so that small inputs can spill.
                     .set("spark.memory.fraction", "0.06")
+                    .set("spark.buffer.pageSize", "2m")
                     .set("spark.ui.enabled", "false")
                     .set("spark.sql.autoBroadcastJoinThreshold", "-1"))
             .getOrCreate();

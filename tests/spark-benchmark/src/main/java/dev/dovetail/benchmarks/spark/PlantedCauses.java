@@ -44,7 +44,7 @@ public final class PlantedCauses {
         IntStream.range(0, 2).mapToObj(shape -> SqlJob.spillingHashTable(shape, random)).toList();
     sortSpills =
         IntStream.range(0, 2).mapToObj(shape -> SqlJob.spillingSort(shape, random)).toList();
-    skewedRows = random.nextLong(3_000_000, 5_000_000);
+    skewedRows = random.nextLong(5_000_000, 7_000_000);
   }
 
   /** Takes the seed (default 1000) and the rounds (default 10). */
@@ -131,7 +131,17 @@ public final class PlantedCauses {
       onTwo.add(cluster.explain(healthy.get(round % 3)));
     }
     cluster.removeExecutor(1);
-    for (int round = 0; round < rounds; round++) {
+    // In a real cluster, the driver and the remaining executor would not gain that core.
+    Process load = cluster.loadCore(1);
+    try {
+      compareWithOne(onTwo);
+    } finally {
+      load.destroyForcibly().waitFor();
+    }
+  }
+
+  private void compareWithOne(List<JsonNode> onTwo) throws IOException, InterruptedException {
+    for (int round = 0; round < onTwo.size(); round++) {
       SqlJob job = healthy.get(round % 3);
       JsonNode one = cluster.explain(job);
       JsonNode two = onTwo.get(round);

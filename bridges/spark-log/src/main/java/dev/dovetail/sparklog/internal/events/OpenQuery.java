@@ -1,7 +1,7 @@
 package dev.dovetail.sparklog.internal.events;
 
-import dev.dovetail.sparklog.internal.model.Query;
 import dev.dovetail.sparklog.internal.model.QueryInfo;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import dev.dovetail.sparklog.internal.model.Stage;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -32,20 +32,21 @@ final class OpenQuery {
     this.start = start;
   }
 
-  Query at(long instant, QueryInfo.State state, Collection<StageRun> runs, Executors executors) {
+  SparkQuery at(
+      long instant, QueryInfo.State state, Collection<StageRun> runs, ExecutorTable executors) {
     long end = Math.max(start, instant);
     List<Stage> stages = new ArrayList<>();
-    List<Query.OtherStage> others = new ArrayList<>();
+    List<SparkQuery.OtherStage> others = new ArrayList<>();
     for (StageRun run : runs) {
       if (stageIds.contains(run.id) && !run.endedBefore(start) && run.submitted <= end) {
         stages.add(run.at(end, plans.of(run.accumulators)));
       } else if (!stageIds.isEmpty() && !run.endedBefore(start)) {
-        others.add(new Query.OtherStage(run.submitted, run.tasksBetween(start, end)));
+        others.add(new SparkQuery.OtherStage(run.submitted, run.tasksBetween(start, end)));
       }
     }
     stages.sort(Comparator.comparingLong(Stage::submitted));
     others.removeIf(other -> other.tasks().isEmpty());
-    return new Query(
+    return new SparkQuery(
         new QueryInfo(sql, id, root, description, start, end, state),
         stages,
         others,

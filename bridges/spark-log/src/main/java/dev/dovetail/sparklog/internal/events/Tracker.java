@@ -1,8 +1,8 @@
 package dev.dovetail.sparklog.internal.events;
 
 import dev.dovetail.sparklog.internal.model.Application;
-import dev.dovetail.sparklog.internal.model.Query;
 import dev.dovetail.sparklog.internal.model.QueryInfo;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import dev.dovetail.sparklog.internal.model.Task;
 import dev.dovetail.sparklog.internal.model.Traffic;
 import java.util.Collection;
@@ -33,9 +33,9 @@ public final class Tracker {
 
   private record Job(OpenQuery query, List<Integer> stageIds) {}
 
-  private final Consumer<Query> ended;
+  private final Consumer<SparkQuery> ended;
   private final Stages stages;
-  private final Executors executors = new Executors();
+  private final ExecutorTable executors = new ExecutorTable();
 
   /** The oldest first. */
   private final Set<OpenQuery> open = new LinkedHashSet<>();
@@ -56,7 +56,7 @@ public final class Tracker {
    *
    * @param keptTotals of how many of the latest stage attempts
    */
-  public Tracker(Consumer<Query> ended, int keptTotals) {
+  public Tracker(Consumer<SparkQuery> ended, int keptTotals) {
     this.ended = ended;
     this.stages = new Stages(keptTotals);
   }
@@ -130,7 +130,7 @@ public final class Tracker {
   }
 
   /** Returns the open queries as they stand. */
-  public List<Query> unfinished() {
+  public List<SparkQuery> unfinished() {
     return open.stream()
         .map(query -> query.at(now, QueryInfo.State.UNFINISHED, stages.runs(), executors))
         .toList();
@@ -265,7 +265,7 @@ public final class Tracker {
     }
     executions.values().remove(query);
     jobs.values().removeIf(job -> job.query == query);
-    Query whole = query.at(at, state, stages.runs(), executors);
+    SparkQuery whole = query.at(at, state, stages.runs(), executors);
     for (OpenQuery outer : open) {
       if (outer.start <= query.start
           && !(outer.sql && query.sql && outer.id == query.root)

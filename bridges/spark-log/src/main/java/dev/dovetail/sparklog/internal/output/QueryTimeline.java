@@ -3,7 +3,7 @@ package dev.dovetail.sparklog.internal.output;
 import dev.dovetail.profile.page.internal.Html;
 import dev.dovetail.profile.page.internal.TimeAxis;
 import dev.dovetail.sparklog.internal.model.Executor;
-import dev.dovetail.sparklog.internal.model.Query;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import dev.dovetail.sparklog.internal.model.Stage;
 import dev.dovetail.sparklog.internal.model.Task;
 import dev.dovetail.sparklog.internal.verdict.SparkFinding;
@@ -22,17 +22,17 @@ final class QueryTimeline {
   private static final int HEIGHT = 14;
 
   private final Html html;
-  private final Query query;
+  private final SparkQuery query;
   private final double millis;
   private int top;
 
-  private QueryTimeline(Html html, Query query) {
+  private QueryTimeline(Html html, SparkQuery query) {
     this.html = html;
     this.query = query;
     this.millis = (double) Math.max(1, query.info().millis());
   }
 
-  static void draw(Html html, Query query, List<SparkFinding> findings) {
+  static void draw(Html html, SparkQuery query, List<SparkFinding> findings) {
     new QueryTimeline(html, query).draw(findings);
   }
 
@@ -93,7 +93,7 @@ final class QueryTimeline {
   }
 
   /** Returns the longest stages, in the order of their submission. */
-  static List<Stage> longest(Query query) {
+  static List<Stage> longest(SparkQuery query) {
     return query.stages().stream()
         .sorted(Comparator.comparingLong(stage -> -stage.millis()))
         .limit(MOST_LANES)

@@ -3,8 +3,8 @@ package dev.dovetail.sparklog.internal.output;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.dovetail.sparklog.internal.model.Application;
-import dev.dovetail.sparklog.internal.model.Query;
 import dev.dovetail.sparklog.internal.model.QueryInfo;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import dev.dovetail.sparklog.internal.model.Stage;
 import dev.dovetail.sparklog.internal.model.StageTotals;
 import dev.dovetail.sparklog.internal.model.Traffic;
@@ -80,7 +80,7 @@ public final class SparkDocument {
       json.writeEndObject();
     }
     json.writeEndArray();
-    Map<QueryInfo, Query> kept = new HashMap<>();
+    Map<QueryInfo, SparkQuery> kept = new HashMap<>();
     report.details().forEach(detail -> kept.put(detail.query().info(), detail.query()));
     for (boolean sql : List.of(true, false)) {
       json.writeArrayFieldStart(sql ? "queries" : "jobs");
@@ -94,7 +94,7 @@ public final class SparkDocument {
     json.writeEndObject();
   }
 
-  private void query(Verdict verdict, @Nullable Query kept) throws IOException {
+  private void query(Verdict verdict, @Nullable SparkQuery kept) throws IOException {
     QueryInfo query = verdict.query();
     json.writeStartObject();
     fields(
@@ -194,7 +194,7 @@ public final class SparkDocument {
     }
   }
 
-  private void shuffles(Query query) throws IOException {
+  private void shuffles(SparkQuery query) throws IOException {
     json.writeArrayFieldStart("shuffles");
     for (Stage stage : query.stages()) {
       for (Traffic traffic : stage.traffic()) {

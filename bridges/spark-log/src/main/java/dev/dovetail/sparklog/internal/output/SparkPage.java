@@ -5,8 +5,8 @@ import dev.dovetail.profile.page.internal.HeatMap;
 import dev.dovetail.profile.page.internal.Html;
 import dev.dovetail.profile.page.internal.RepairChart;
 import dev.dovetail.profile.page.internal.RunSections;
-import dev.dovetail.sparklog.internal.model.Query;
 import dev.dovetail.sparklog.internal.model.QueryInfo;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import dev.dovetail.sparklog.internal.model.Stage;
 import dev.dovetail.sparklog.internal.model.Task;
 import dev.dovetail.sparklog.internal.model.TaskMetrics;
@@ -49,7 +49,7 @@ public final class SparkPage {
 
   private void query(SparkReport.Detail detail, boolean open) {
     Verdict verdict = detail.verdict();
-    Query query = detail.query();
+    SparkQuery query = detail.query();
     html.open("section", "id", query.info().noun() + "-" + query.info().id());
     if (open) {
       html.element("h2", SparkText.title(query.info()));
@@ -120,7 +120,7 @@ public final class SparkPage {
     };
   }
 
-  private void stages(Query query) {
+  private void stages(SparkQuery query) {
     List<List<String>> rows = new ArrayList<>();
     rows.add(
         List.of(
@@ -156,7 +156,7 @@ public final class SparkPage {
     return Wording.bytes((double) stage.sum(figure));
   }
 
-  private void shuffles(Query query, Verdict verdict) {
+  private void shuffles(SparkQuery query, Verdict verdict) {
     List<Stage> readers =
         query.stages().stream()
             .filter(stage -> stage.sum(TaskMetrics::shuffleReadBytes) > 0)

@@ -5,7 +5,7 @@ import java.util.OptionalDouble;
 
 /** A workload with changes. Make the changes, in any order, and then {@link #replay} it once. */
 public final class Scenario {
-  final Workload workload;
+  final QueryWork workload;
 
   /** By task: what is taken off its length, off its delay, and into how many it is split. */
   final double[] shortened;
@@ -27,7 +27,7 @@ public final class Scenario {
   boolean alone;
   boolean anyExecutor;
 
-  public Scenario(Workload workload) {
+  public Scenario(QueryWork workload) {
     this.workload = workload;
     shortened = new double[workload.tasks.size()];
     lessDelay = new double[shortened.length];
@@ -36,16 +36,16 @@ public final class Scenario {
     slots = workload.slots.clone();
   }
 
-  public void shorten(Work task, double millis) {
+  public void shorten(TaskWork task, double millis) {
     shortened[task.number] += millis;
   }
 
-  public void shortenDelay(Work task, double millis) {
+  public void shortenDelay(TaskWork task, double millis) {
     lessDelay[task.number] += millis;
   }
 
   /** Shares a task's work evenly among several, each of which has to be started. */
-  public void split(Work task, int count) {
+  public void split(TaskWork task, int count) {
     pieces[task.number] = Math.max(pieces[task.number], count);
   }
 

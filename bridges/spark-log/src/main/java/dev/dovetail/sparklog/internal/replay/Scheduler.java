@@ -30,7 +30,7 @@ final class Scheduler {
   private static final BitSet NONE = new BitSet();
 
   private final Scenario scenario;
-  private final Workload workload;
+  private final QueryWork workload;
   private final PriorityQueue<Step> steps = new PriorityQueue<>();
   private final Slots slots;
   private final BitSet readyTasks = new BitSet();
@@ -138,7 +138,7 @@ final class Scheduler {
     }
   }
 
-  private void makeReady(Work work) {
+  private void makeReady(TaskWork work) {
     int stage = work.stage.number;
     firstReady[stage] =
         readyStages.get(stage) ? Math.min(firstReady[stage], work.number) : work.number;
@@ -148,12 +148,12 @@ final class Scheduler {
 
   private void launchTasks() {
     while (slots.anyFree()) {
-      Work first = null;
+      TaskWork first = null;
       int where = -1;
       for (int stage = readyStages.nextSetBit(0);
           stage >= 0;
           stage = readyStages.nextSetBit(stage + 1)) {
-        Work work = workload.tasks.get(firstReady[stage]);
+        TaskWork work = workload.tasks.get(firstReady[stage]);
         if (first == null
             || work.offered() < first.offered()
             || (work.offered() == first.offered() && work.task.launch() < first.task.launch())) {
@@ -172,7 +172,7 @@ final class Scheduler {
     }
   }
 
-  private void launch(Work work, int executor) {
+  private void launch(TaskWork work, int executor) {
     int number = work.number;
     int pieces = Math.max(1, scenario.pieces[number]);
     double delay =
@@ -197,7 +197,7 @@ final class Scheduler {
     }
   }
 
-  private double speedRatio(Work work, int executor) {
+  private double speedRatio(TaskWork work, int executor) {
     Map<Integer, Double> slowdowns = work.stage.slowdowns;
     return slowdowns.isEmpty()
         ? 1
@@ -205,7 +205,7 @@ final class Scheduler {
             / slowdowns.getOrDefault(work.executor, 1.0);
   }
 
-  private void endPiece(Work work) {
+  private void endPiece(TaskWork work) {
     if (++endedPieces[work.number] >= scenario.pieces[work.number]) {
       if (work.next != null) {
         makeReady(work.next);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The tasks of one stage, which become ready together. */
 public final class StageWork {
-  public final List<Work> tasks = new ArrayList<>();
+  public final List<TaskWork> tasks = new ArrayList<>();
 
   /** Null for a stage that the query does not wait for, which only competes for slots. */
   final @Nullable Stage stage;

@@ -1,10 +1,10 @@
 package dev.dovetail.sparklog.internal.verdict;
 
-import dev.dovetail.sparklog.internal.model.Query;
 import dev.dovetail.sparklog.internal.model.QueryInfo;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import dev.dovetail.sparklog.internal.model.Stage;
+import dev.dovetail.sparklog.internal.replay.QueryWork;
 import dev.dovetail.sparklog.internal.replay.StageWork;
-import dev.dovetail.sparklog.internal.replay.Workload;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -20,8 +20,8 @@ final class DriverTime {
 
   private DriverTime() {}
 
-  static Optional<Suspect> find(Workload workload) {
-    Query query = workload.query;
+  static Optional<Suspect> find(QueryWork workload) {
+    SparkQuery query = workload.query;
     Map<StageWork, Long> gaps = new LinkedHashMap<>();
     long busyUntil = query.info().start();
     for (StageWork stage : workload.stages) {
@@ -100,14 +100,14 @@ final class DriverTime {
         .sum();
   }
 
-  private static long excess(Query query, long from, long to) {
+  private static long excess(SparkQuery query, long from, long to) {
     return to - from <= USUAL_MILLIS
         ? 0
         : Math.max(0, to - from - USUAL_MILLIS - enclosedMillis(query, from, to));
   }
 
   /** Before Spark 3.4 nothing ties a nested execution to its parent, which seems idle meanwhile. */
-  static long enclosedMillis(Query query, long from, long to) {
+  static long enclosedMillis(SparkQuery query, long from, long to) {
     long covered = 0;
     long until = from;
     for (QueryInfo other :

@@ -3,11 +3,11 @@ package dev.dovetail.sparklog.internal.verdict;
 import dev.dovetail.profile.internal.replay.RepairOrder;
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.internal.verdict.SavingText;
-import dev.dovetail.sparklog.internal.model.Query;
 import dev.dovetail.sparklog.internal.model.QueryInfo;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import dev.dovetail.sparklog.internal.model.Stage;
+import dev.dovetail.sparklog.internal.replay.QueryWork;
 import dev.dovetail.sparklog.internal.replay.Scenario;
-import dev.dovetail.sparklog.internal.replay.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,14 +27,14 @@ final class Judge {
   private static final double LEAST_MILLIS = 500;
   private static final double NANOS = 1e6;
 
-  private final Query query;
+  private final SparkQuery query;
   private final QueryInfo info;
   private OptionalDouble replayed = OptionalDouble.empty();
   private List<SparkFinding> findings = List.of();
   private Optional<Scaling> half = Optional.empty();
   private Optional<Scaling> twice = Optional.empty();
 
-  Judge(Query query) {
+  Judge(SparkQuery query) {
     this.query = query;
     this.info = query.info();
   }
@@ -96,7 +96,7 @@ final class Judge {
             .formatted(stage.number(), Wording.count(stage.missingTasks(), "task"));
       }
     }
-    Workload workload = new Workload(query);
+    QueryWork workload = new QueryWork(query);
     boolean worthJudging = info.millis() >= LEAST_MILLIS && info.state() != QueryInfo.State.FAILED;
     List<Suspect> suspects = worthJudging ? suspects(workload) : List.of();
     replayed = new Scenario(workload).replay();
@@ -127,7 +127,7 @@ final class Judge {
     return "";
   }
 
-  private List<Suspect> suspects(Workload workload) {
+  private List<Suspect> suspects(QueryWork workload) {
     List<StageModel> stages =
         workload.stages.stream().map(stage -> new StageModel(workload, stage)).toList();
     List<Optional<Suspect>> found = new ArrayList<>(List.of(DriverTime.find(workload)));

@@ -5,7 +5,7 @@ import dev.dovetail.sparklog.internal.model.QueryInfo;
 import dev.dovetail.sparklog.internal.model.Stage;
 import dev.dovetail.sparklog.internal.model.StagePlan;
 import dev.dovetail.sparklog.internal.model.TaskMetrics;
-import dev.dovetail.sparklog.internal.replay.Work;
+import dev.dovetail.sparklog.internal.replay.TaskWork;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -45,12 +45,12 @@ final class PartitionCounts {
     // As many tasks as slots for each would be exact; a few for each slot are close.
     int wanted =
         model.slots % tasks == 0 ? model.slots / tasks : (4 * model.slots + tasks - 1) / tasks;
-    List<Work> large = model.done.stream().filter(work -> pieces(work, wanted) > 1).toList();
+    List<TaskWork> large = model.done.stream().filter(work -> pieces(work, wanted) > 1).toList();
     if (large.isEmpty()) {
       return Optional.empty();
     }
     Stage stage = model.stage;
-    Work longest = Collections.max(large, Comparator.comparingLong(work -> work.task.millis()));
+    TaskWork longest = Collections.max(large, Comparator.comparingLong(work -> work.task.millis()));
     return Optional.of(
         new Suspect(
                 SparkCause.TOO_FEW_PARTITIONS,
@@ -69,7 +69,7 @@ final class PartitionCounts {
                 moreAdvice(stage, model.slots)));
   }
 
-  private static int pieces(Work work, int wanted) {
+  private static int pieces(TaskWork work, int wanted) {
     TaskMetrics task = work.task.metrics();
     long byData =
         task.records()

@@ -1,11 +1,11 @@
 package dev.dovetail.sparklog.internal.verdict;
 
 import dev.dovetail.profile.internal.text.Wording;
-import dev.dovetail.sparklog.internal.model.Query;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import dev.dovetail.sparklog.internal.model.Stage;
 import dev.dovetail.sparklog.internal.model.Task;
 import dev.dovetail.sparklog.internal.replay.StageWork;
-import dev.dovetail.sparklog.internal.replay.Work;
+import dev.dovetail.sparklog.internal.replay.TaskWork;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -19,12 +19,12 @@ import java.util.stream.Collectors;
 final class Retries {
   private Retries() {}
 
-  static Optional<Suspect> find(Query query, List<StageModel> stages) {
+  static Optional<Suspect> find(SparkQuery query, List<StageModel> stages) {
     TaskCost wasted = new TaskCost();
     TaskCost delays = new TaskCost();
     List<StageWork> resubmitted = new ArrayList<>();
     for (StageModel stage : stages) {
-      List<Work> tasks = stage.work.tasks;
+      List<TaskWork> tasks = stage.work.tasks;
       wasted.add(
           stage,
           tasks,
@@ -81,7 +81,7 @@ final class Retries {
   }
 
   /** Says where and how a query failed, as far as its tasks show. */
-  static String describeFailure(Query query) {
+  static String describeFailure(SparkQuery query) {
     return query.stages().stream()
         .filter(
             stage -> stage.state() == Stage.State.FAILED && !failedTasks(List.of(stage)).isEmpty())
@@ -91,7 +91,7 @@ final class Retries {
   }
 
   /** Returns words on the failures of a query in which they cost little, if there were any. */
-  static Optional<String> mention(Query query) {
+  static Optional<String> mention(SparkQuery query) {
     List<Task> failed = failedTasks(query.stages());
     return failed.isEmpty() ? Optional.empty() : Optional.of(failures(failed));
   }

@@ -2,9 +2,9 @@ package dev.dovetail.sparklog.internal.verdict;
 
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.sparklog.internal.model.Stage;
+import dev.dovetail.sparklog.internal.replay.QueryWork;
 import dev.dovetail.sparklog.internal.replay.Scenario;
 import dev.dovetail.sparklog.internal.replay.StageWork;
-import dev.dovetail.sparklog.internal.replay.Workload;
 import java.util.Optional;
 
 /**
@@ -16,12 +16,12 @@ public record Scaling(int executors, double millis, String limit) {
   /** A shorter stage is not worth a mention. */
   private static final double LEAST_LIMIT_SHARE = 0.2;
 
-  static Optional<Scaling> half(Workload workload) {
+  static Optional<Scaling> half(QueryWork workload) {
     int count = workload.executorCount();
     return count < 2 ? Optional.empty() : of((count + 1) / 2, new Scenario(workload), "");
   }
 
-  static Optional<Scaling> twice(Workload workload) {
+  static Optional<Scaling> twice(QueryWork workload) {
     Scenario scenario = new Scenario(workload);
     String limit = "";
     double longest = LEAST_LIMIT_SHARE * workload.query.info().millis();

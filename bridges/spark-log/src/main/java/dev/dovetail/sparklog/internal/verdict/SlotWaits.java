@@ -2,12 +2,12 @@ package dev.dovetail.sparklog.internal.verdict;
 
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.sparklog.internal.model.Executor;
-import dev.dovetail.sparklog.internal.model.Query;
 import dev.dovetail.sparklog.internal.model.QueryInfo;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import dev.dovetail.sparklog.internal.model.Task;
+import dev.dovetail.sparklog.internal.replay.QueryWork;
 import dev.dovetail.sparklog.internal.replay.Scenario;
-import dev.dovetail.sparklog.internal.replay.Work;
-import dev.dovetail.sparklog.internal.replay.Workload;
+import dev.dovetail.sparklog.internal.replay.TaskWork;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.Optional;
 final class SlotWaits {
   private SlotWaits() {}
 
-  static Optional<Suspect> executorStart(Query query, List<StageModel> stages) {
+  static Optional<Suspect> executorStart(SparkQuery query, List<StageModel> stages) {
     long first = stages.get(0).stage.submitted();
     List<Executor> late =
         query.executors().stream().filter(executor -> executor.added() > first).toList();
@@ -47,7 +47,7 @@ final class SlotWaits {
                     + " or keep spare nodes in the cluster."));
   }
 
-  static Optional<Suspect> otherQueries(Workload workload, List<StageModel> stages) {
+  static Optional<Suspect> otherQueries(QueryWork workload, List<StageModel> stages) {
     if (!workload.hasOtherTasks()) {
       return Optional.empty();
     }
@@ -94,7 +94,7 @@ final class SlotWaits {
       return Optional.empty();
     }
     StageModel worst = (delays.millis() > crowded.millis() ? delays : crowded).worst();
-    double longest = worst.work.tasks.stream().mapToDouble(Work::delay).max().orElse(0);
+    double longest = worst.work.tasks.stream().mapToDouble(TaskWork::delay).max().orElse(0);
     return Optional.of(
         new Suspect(
                 SparkCause.LOCALITY_WAIT,

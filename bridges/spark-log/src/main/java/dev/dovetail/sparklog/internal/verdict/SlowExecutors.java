@@ -2,9 +2,9 @@ package dev.dovetail.sparklog.internal.verdict;
 
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.sparklog.internal.model.Executor;
-import dev.dovetail.sparklog.internal.model.Query;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import dev.dovetail.sparklog.internal.model.Stage;
-import dev.dovetail.sparklog.internal.replay.Work;
+import dev.dovetail.sparklog.internal.replay.TaskWork;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -67,12 +67,12 @@ final class SlowExecutors {
     }
   }
 
-  private final Query query;
+  private final SparkQuery query;
   private final List<Comparison> all = new ArrayList<>();
   private final List<Comparison> slow;
 
   /** Also tells the replay the speed of the slow ones. */
-  SlowExecutors(Query query, List<StageModel> stages) {
+  SlowExecutors(SparkQuery query, List<StageModel> stages) {
     this.query = query;
     query.executors().forEach(executor -> all.add(new Comparison(all.size(), executor)));
     stages.forEach(this::compare);
@@ -83,13 +83,13 @@ final class SlowExecutors {
   }
 
   /** Returns how many times as long as a typical executor the one of a task took. */
-  double slowdown(StageModel stage, Work task) {
+  double slowdown(StageModel stage, TaskWork task) {
     Comparison each = all.get(task.executor);
     return each.isSlow() ? each.slowdowns.getOrDefault(stage, 1.0) : 1;
   }
 
   private void compare(StageModel stage) {
-    Map<Integer, List<Work>> byExecutor =
+    Map<Integer, List<TaskWork>> byExecutor =
         stage.done.stream()
             .filter(stage::isComparable)
             .collect(Collectors.groupingBy(work -> work.executor));
@@ -107,7 +107,7 @@ final class SlowExecutors {
           double typical = own <= sorted[middle] ? sorted[middle + 1] : sorted[middle];
           Comparison each = all.get(executor);
           double expected = 0;
-          for (Work work : Objects.requireNonNull(byExecutor.get(executor))) {
+          for (TaskWork work : Objects.requireNonNull(byExecutor.get(executor))) {
             double millis = typical * stage.expectedMillis(work);
             expected += millis;
             each.tasks++;

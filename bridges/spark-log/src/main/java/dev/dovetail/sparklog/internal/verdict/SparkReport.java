@@ -1,7 +1,7 @@
 package dev.dovetail.sparklog.internal.verdict;
 
 import dev.dovetail.sparklog.internal.model.Application;
-import dev.dovetail.sparklog.internal.model.Query;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import java.util.Comparator;
 import java.util.List;
 
@@ -20,7 +20,7 @@ public record SparkReport(
     long linesLeftOut) {
 
   /** A query whose tasks are kept. */
-  public record Detail(Query query, Verdict verdict) {}
+  public record Detail(SparkQuery query, Verdict verdict) {}
 
   /** Returns the verdicts of queries that are not part of another, the longest first. */
   public List<Verdict> longestFirst() {

@@ -1,11 +1,11 @@
 package dev.dovetail.sparklog.internal.verdict;
 
 import dev.dovetail.profile.internal.text.Wording;
-import dev.dovetail.sparklog.internal.model.Query;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import dev.dovetail.sparklog.internal.model.Stage;
 import dev.dovetail.sparklog.internal.model.StagePlan;
 import dev.dovetail.sparklog.internal.model.TaskMetrics;
-import dev.dovetail.sparklog.internal.replay.Work;
+import dev.dovetail.sparklog.internal.replay.TaskWork;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,7 +17,7 @@ final class Spill {
   private static final double NANOS_PER_RECORD = 100;
 
   /** A hash aggregate that spills also sorts what it otherwise would not. */
-  private static final double NANOS_PER_AGGREGATED_RECORD = 500;
+  private static final double NANOS_PER_AGGREGATED_RECORD = 800;
 
   /** Spark does not count spilled records, and each takes at least this in memory. */
   private static final long LEAST_RECORD_BYTES = 48;
@@ -32,7 +32,7 @@ final class Spill {
 
   private Spill() {}
 
-  private static double millis(Work work, StagePlan plan) {
+  private static double millis(TaskWork work, StagePlan plan) {
     TaskMetrics task = work.task.metrics();
     long records = Math.min(task.records(), task.memorySpilledBytes() / LEAST_RECORD_BYTES);
     double computing =
@@ -54,7 +54,7 @@ final class Spill {
   /**
    * Returns words on the spilling of a query in which it seems to cost little, if there was any.
    */
-  static Optional<String> mention(Query query) {
+  static Optional<String> mention(SparkQuery query) {
     long bytes =
         query.stages().stream().mapToLong(stage -> stage.sum(TaskMetrics::diskSpilledBytes)).sum();
     return bytes == 0
@@ -63,12 +63,12 @@ final class Spill {
   }
 
   /** Returns whether some tasks account for all of a stage's spilling. */
-  static boolean isOnlyIn(StageModel stage, List<Work> tasks) {
+  static boolean isOnlyIn(StageModel stage, List<TaskWork> tasks) {
     long spilled = tasks.stream().mapToLong(work -> work.task.metrics().diskSpilledBytes()).sum();
     return spilled > 0 && spilled == stage.stage.sum(TaskMetrics::diskSpilledBytes);
   }
 
-  static Optional<Suspect> find(Query query, List<StageModel> stages) {
+  static Optional<Suspect> find(SparkQuery query, List<StageModel> stages) {
     TaskCost cost = new TaskCost();
     for (StageModel stage : stages) {
       if (stage.stage.sum(TaskMetrics::diskSpilledBytes) > 0) {

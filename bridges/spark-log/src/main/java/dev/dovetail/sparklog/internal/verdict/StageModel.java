@@ -4,9 +4,9 @@ import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.sparklog.internal.model.Stage;
 import dev.dovetail.sparklog.internal.model.Task;
 import dev.dovetail.sparklog.internal.model.TaskMetrics;
+import dev.dovetail.sparklog.internal.replay.QueryWork;
 import dev.dovetail.sparklog.internal.replay.StageWork;
-import dev.dovetail.sparklog.internal.replay.Work;
-import dev.dovetail.sparklog.internal.replay.Workload;
+import dev.dovetail.sparklog.internal.replay.TaskWork;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -31,11 +31,11 @@ final class StageModel {
   /** One way to measure tasks' data. */
   record Measure(
       String verb, boolean inBytes, ToLongFunction<TaskMetrics> of, double median, double mean) {
-    long of(Work work) {
+    long of(TaskWork work) {
       return of.applyAsLong(work.task.metrics());
     }
 
-    boolean isLarge(Work work) {
+    boolean isLarge(TaskWork work) {
       long amount = of(work);
       return amount >= (inBytes ? LEAST_BYTES : LEAST_RECORDS)
           && amount > LARGE_BY_MEDIAN * median
@@ -49,7 +49,7 @@ final class StageModel {
 
   final StageWork work;
   final Stage stage;
-  final List<Work> done;
+  final List<TaskWork> done;
   final int slots;
   final double medianMillis;
 
@@ -60,7 +60,7 @@ final class StageModel {
   private final double fixedMillis;
   private final double millisPerUnit;
 
-  StageModel(Workload workload, StageWork work) {
+  StageModel(QueryWork workload, StageWork work) {
     this.work = work;
     stage = work.stage();
     slots = workload.slots(stage);
@@ -91,24 +91,24 @@ final class StageModel {
   }
 
   /** Returns the time to send a task, deserialize it and return its result. */
-  static double startUpMillis(Work work) {
+  static double startUpMillis(TaskWork work) {
     return (double) Math.max(0, work.task.millis() - work.task.metrics().runMillis());
   }
 
   /** Returns a task's time without what has a finding of its own. */
-  static double ownMillis(Work work) {
+  static double ownMillis(TaskWork work) {
     TaskMetrics metrics = work.task.metrics();
     return (double)
         Math.max(1, work.task.millis() - metrics.gcMillis() - metrics.fetchWaitMillis());
   }
 
   /** Returns whether a task's time for each record says something about its executor. */
-  boolean isComparable(Work each) {
+  boolean isComparable(TaskWork each) {
     return size.of(each) > size.mean / 8 && largeBy(each) == null;
   }
 
   /** Returns a measure by which a task had far more than the others, or null. */
-  @Nullable Measure largeBy(Work each) {
+  @Nullable Measure largeBy(TaskWork each) {
     for (Measure measure : measures) {
       if (measure.isLarge(each)) {
         return measure;
@@ -117,12 +117,12 @@ final class StageModel {
     return null;
   }
 
-  double expectedMillis(Work each) {
+  double expectedMillis(TaskWork each) {
     return Math.max(1, fixedMillis + millisPerUnit * size.of(each));
   }
 
   /** Returns how many times as long as expected a task took. */
-  double slowness(Work each) {
+  double slowness(TaskWork each) {
     return ownMillis(each) / expectedMillis(each);
   }
 
@@ -131,7 +131,7 @@ final class StageModel {
   }
 
   private Measure measure(String verb, boolean inBytes, ToLongFunction<TaskMetrics> of) {
-    ToDoubleFunction<Work> amount = each -> (double) of.applyAsLong(each.task.metrics());
+    ToDoubleFunction<TaskWork> amount = each -> (double) of.applyAsLong(each.task.metrics());
     return new Measure(
         verb,
         inBytes,

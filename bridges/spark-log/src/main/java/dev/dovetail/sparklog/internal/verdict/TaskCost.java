@@ -2,9 +2,9 @@ package dev.dovetail.sparklog.internal.verdict;
 
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.sparklog.internal.model.Executor;
-import dev.dovetail.sparklog.internal.model.Query;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import dev.dovetail.sparklog.internal.replay.Scenario;
-import dev.dovetail.sparklog.internal.replay.Work;
+import dev.dovetail.sparklog.internal.replay.TaskWork;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One kind of time within tasks, added up over the stages in which it was a large share. */
 final class TaskCost {
-  private final Map<Work, Double> byTask = new LinkedHashMap<>();
+  private final Map<TaskWork, Double> byTask = new LinkedHashMap<>();
   private final Map<StageModel, Double> byStage = new LinkedHashMap<>();
 
   /** Takes what a repair would take off each task of a stage. */
-  void add(StageModel stage, List<Work> tasks, ToDoubleFunction<Work> millis) {
-    for (Work task : tasks) {
+  void add(StageModel stage, List<TaskWork> tasks, ToDoubleFunction<TaskWork> millis) {
+    for (TaskWork task : tasks) {
       double cost = millis.applyAsDouble(task);
       if (cost > 0) {
         byTask.put(task, cost);
@@ -51,7 +51,7 @@ final class TaskCost {
   /**
    * Returns the executor that had most of the cost and a small part of the stages' time, or null.
    */
-  @Nullable Executor culprit(Query query) {
+  @Nullable Executor culprit(SparkQuery query) {
     double[] costs = new double[query.executors().size()];
     double[] times = new double[costs.length];
     byTask.forEach((task, cost) -> costs[task.executor] += cost);

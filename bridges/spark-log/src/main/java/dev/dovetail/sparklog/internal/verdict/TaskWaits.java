@@ -2,10 +2,10 @@ package dev.dovetail.sparklog.internal.verdict;
 
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.sparklog.internal.model.Executor;
-import dev.dovetail.sparklog.internal.model.Query;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import dev.dovetail.sparklog.internal.model.Stage;
 import dev.dovetail.sparklog.internal.model.TaskMetrics;
-import dev.dovetail.sparklog.internal.replay.Work;
+import dev.dovetail.sparklog.internal.replay.TaskWork;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
@@ -22,7 +22,7 @@ final class TaskWaits {
 
   private TaskWaits() {}
 
-  static Optional<Suspect> gc(Query query, List<StageModel> stages) {
+  static Optional<Suspect> gc(SparkQuery query, List<StageModel> stages) {
     TaskCost cost = cost(stages, TaskMetrics::gcMillis, USUAL_GC_SHARE);
     if (cost.isEmpty()) {
       return Optional.empty();
@@ -44,7 +44,7 @@ final class TaskWaits {
             "Raise spark.executor.memory or lower spark.executor.cores; cache less, or serialized; or allocate less in UDFs."));
   }
 
-  static Optional<Suspect> fetch(Query query, List<StageModel> stages) {
+  static Optional<Suspect> fetch(SparkQuery query, List<StageModel> stages) {
     TaskCost cost = cost(stages, TaskMetrics::fetchWaitMillis, 0);
     if (cost.isEmpty()) {
       return Optional.empty();
@@ -74,7 +74,7 @@ final class TaskWaits {
       List<StageModel> stages, ToLongFunction<TaskMetrics> wait, double usualShare) {
     TaskCost cost = new TaskCost();
     for (StageModel stage : stages) {
-      for (List<Work> tasks :
+      for (List<TaskWork> tasks :
           stage.done.stream().collect(Collectors.groupingBy(work -> work.executor)).values()) {
         double share = share(tasks, wait);
         if (share >= LEAST_SHARE) {
@@ -96,12 +96,12 @@ final class TaskWaits {
             wait));
   }
 
-  private static double share(List<Work> tasks, ToLongFunction<TaskMetrics> wait) {
+  private static double share(List<TaskWork> tasks, ToLongFunction<TaskMetrics> wait) {
     return tasks.stream().mapToDouble(work -> waited(work, wait)).sum()
         / Math.max(1, tasks.stream().mapToLong(work -> work.task.millis()).sum());
   }
 
-  private static double waited(Work work, ToLongFunction<TaskMetrics> wait) {
+  private static double waited(TaskWork work, ToLongFunction<TaskMetrics> wait) {
     return (double) Math.min(work.task.millis(), wait.applyAsLong(work.task.metrics()));
   }
 }

@@ -1,7 +1,7 @@
 package dev.dovetail.sparklog.internal.verdict;
 
-import dev.dovetail.sparklog.internal.model.Query;
 import dev.dovetail.sparklog.internal.model.QueryInfo;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import dev.dovetail.sparklog.internal.model.Stage;
 import dev.dovetail.sparklog.internal.model.Task;
 import dev.dovetail.sparklog.internal.model.TaskMetrics;
@@ -33,7 +33,7 @@ public enum TimeUse {
   }
 
   /** Returns the shares of the query's time, the largest first. */
-  static Map<TimeUse, Double> shares(Query query) {
+  static Map<TimeUse, Double> shares(SparkQuery query) {
     QueryInfo info = query.info();
     Map<TimeUse, Double> millis = new EnumMap<>(TimeUse.class);
     long staged = 0;
@@ -57,7 +57,7 @@ public enum TimeUse {
     return shares;
   }
 
-  private static void addTasks(Query query, Map<TimeUse, Double> millis) {
+  private static void addTasks(SparkQuery query, Map<TimeUse, Double> millis) {
     int count = query.taskCount();
     long[] starts = new long[count];
     long[] ends = new long[count];

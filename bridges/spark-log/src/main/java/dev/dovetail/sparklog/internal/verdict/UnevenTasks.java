@@ -1,11 +1,11 @@
 package dev.dovetail.sparklog.internal.verdict;
 
 import dev.dovetail.profile.internal.text.Wording;
-import dev.dovetail.sparklog.internal.model.Query;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import dev.dovetail.sparklog.internal.model.StagePlan;
 import dev.dovetail.sparklog.internal.model.Task;
 import dev.dovetail.sparklog.internal.model.TaskMetrics;
-import dev.dovetail.sparklog.internal.replay.Work;
+import dev.dovetail.sparklog.internal.replay.TaskWork;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -29,7 +29,7 @@ final class UnevenTasks {
 
   private UnevenTasks() {}
 
-  private static List<Work> skewed(StageModel stage) {
+  private static List<TaskWork> skewed(StageModel stage) {
     return stage.done.stream()
         .filter(
             work ->
@@ -39,12 +39,12 @@ final class UnevenTasks {
   }
 
   /** The repair spreads the large tasks' work and keeps its sum. */
-  static Optional<Suspect> skew(Query query, StageModel stage) {
-    List<Work> large = skewed(stage);
+  static Optional<Suspect> skew(SparkQuery query, StageModel stage) {
+    List<TaskWork> large = skewed(stage);
     if (large.isEmpty()) {
       return Optional.empty();
     }
-    Work longest = Collections.max(large, Comparator.comparingLong(work -> work.task.millis()));
+    TaskWork longest = Collections.max(large, Comparator.comparingLong(work -> work.task.millis()));
     StageModel.Measure measure = Objects.requireNonNull(stage.largeBy(longest));
     double piece =
         Math.max(
@@ -55,7 +55,7 @@ final class UnevenTasks {
                 SparkCause.SKEW,
                 large.stream().mapToDouble(work -> work.task.millis() - stage.medianMillis).sum(),
                 scenario -> {
-                  for (Work work : large) {
+                  for (TaskWork work : large) {
                     scenario.split(work, (int) Math.ceil(work.task.millis() / piece));
                   }
                 })
@@ -99,12 +99,12 @@ final class UnevenTasks {
   }
 
   /** An executor's first tasks load its classes, and are not held against it. */
-  static Optional<Suspect> slowTasks(Query query, StageModel stage, SlowExecutors executors) {
-    ToDoubleFunction<Work> expected =
+  static Optional<Suspect> slowTasks(SparkQuery query, StageModel stage, SlowExecutors executors) {
+    ToDoubleFunction<TaskWork> expected =
         work ->
             Math.max(stage.medianMillis, stage.expectedMillis(work))
                 * executors.slowdown(stage, work);
-    List<Work> slow =
+    List<TaskWork> slow =
         stage.work.tasks.stream()
             .filter(
                 work ->
@@ -127,9 +127,9 @@ final class UnevenTasks {
         || slow.size() > Math.max(1, MOST_SLOW_SHARE * stage.done.size())) {
       return Optional.empty();
     }
-    ToDoubleFunction<Work> excess =
+    ToDoubleFunction<TaskWork> excess =
         work -> StageModel.ownMillis(work) - SPECULATED_SLOWDOWN * expected.applyAsDouble(work);
-    Work longest = Collections.max(slow, Comparator.comparingDouble(excess));
+    TaskWork longest = Collections.max(slow, Comparator.comparingDouble(excess));
     Task task = longest.task;
     boolean running = task.outcome() == Task.Outcome.RUNNING;
     boolean computed = 2 * task.metrics().cpuMillis() > task.millis();
@@ -139,7 +139,7 @@ final class UnevenTasks {
                 SparkCause.SLOW_TASK,
                 slow.stream().mapToDouble(excess).sum(),
                 scenario -> {
-                  for (Work work : slow) {
+                  for (TaskWork work : slow) {
                     if (computed) {
                       scenario.split(
                           work, (int) Math.min(stage.slots, Math.ceil(work.task.millis() / piece)));

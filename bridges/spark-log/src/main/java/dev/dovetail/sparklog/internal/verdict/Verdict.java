@@ -1,7 +1,7 @@
 package dev.dovetail.sparklog.internal.verdict;
 
-import dev.dovetail.sparklog.internal.model.Query;
 import dev.dovetail.sparklog.internal.model.QueryInfo;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,7 +41,7 @@ public record Verdict(
     }
   }
 
-  public static Verdict of(Query query) {
+  public static Verdict of(SparkQuery query) {
     return new Judge(query).verdict();
   }
 }

@@ -2,8 +2,8 @@ package dev.dovetail.sparklog.internal.verdict;
 
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.sparklog.internal.model.Application;
-import dev.dovetail.sparklog.internal.model.Query;
 import dev.dovetail.sparklog.internal.model.QueryInfo;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -38,7 +38,7 @@ public final class Verdicts {
     this.limit = limit;
   }
 
-  public void add(Query query, Verdict verdict) {
+  public void add(SparkQuery query, Verdict verdict) {
     latest.add(verdict);
     if (latest.size() > limit) {
       latest.remove();
@@ -61,7 +61,7 @@ public final class Verdicts {
 
   /** Judges the unfinished queries, and returns them with all that is kept. */
   public SparkReport report(
-      Application application, List<Query> unfinished, List<String> notes, long linesLeftOut) {
+      Application application, List<SparkQuery> unfinished, List<String> notes, long linesLeftOut) {
     Map<QueryInfo, Verdict> verdicts = new HashMap<>();
     Map<QueryInfo, SparkReport.Detail> details = new HashMap<>();
     latest.forEach(verdict -> verdicts.put(verdict.query(), verdict));
@@ -71,7 +71,7 @@ public final class Verdicts {
       details.put(detail.query().info(), detail);
     }
     long missing = dropped - (verdicts.size() - beforeSlowest);
-    for (Query query : unfinished) {
+    for (SparkQuery query : unfinished) {
       Verdict verdict = Verdict.of(query);
       verdicts.put(query.info(), verdict);
       if (!query.info().isNested() && details.size() < 2 * SLOWEST) {

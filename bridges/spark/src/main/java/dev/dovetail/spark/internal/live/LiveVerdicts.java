@@ -4,7 +4,7 @@ import dev.dovetail.prometheus.internal.RequestThreads;
 import dev.dovetail.spark.internal.plugin.ExecutorRanks;
 import dev.dovetail.sparklog.internal.events.Tracker;
 import dev.dovetail.sparklog.internal.model.Application;
-import dev.dovetail.sparklog.internal.model.Query;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import dev.dovetail.sparklog.internal.output.SparkText;
 import dev.dovetail.sparklog.internal.verdict.SparkReport;
 import dev.dovetail.sparklog.internal.verdict.Verdict;
@@ -64,8 +64,7 @@ public final class LiveVerdicts {
     // A queue of its own, so that it neither delays the user's listeners nor waits for them.
     spark
         .listenerBus()
-        .addToQueue(
-            new QueryListener(tracker, new ShuffleWatch(spark), meters, faults), "dovetail");
+        .addToQueue(new EventFeed(tracker, new ShuffleWatch(spark), meters, faults), "dovetail");
   }
 
   private void serve(SparkContext spark) throws IOException, URISyntaxException {
@@ -91,13 +90,13 @@ public final class LiveVerdicts {
     }
   }
 
-  private void queryEnded(Query query) {
+  private void queryEnded(SparkQuery query) {
     faults.attempt(
         "judge queries as fast as they end, and leaves some out",
         () -> judge.execute(() -> faults.attempt("judge a query", () -> judge(query))));
   }
 
-  private void judge(Query query) {
+  private void judge(SparkQuery query) {
     Verdict verdict = Verdict.of(query);
     if (!query.info().isNested()) {
       meters.judged(verdict);
@@ -127,7 +126,7 @@ public final class LiveVerdicts {
 
   private SparkReport report() {
     Application application;
-    List<Query> unfinished;
+    List<SparkQuery> unfinished;
     synchronized (tracker) {
       // A query that hangs sends no events.
       tracker.advance(System.currentTimeMillis());

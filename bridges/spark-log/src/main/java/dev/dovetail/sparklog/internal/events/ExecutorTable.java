@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /** An application's executors, and how many tasks each can run at once. */
-final class Executors {
+final class ExecutorTable {
   private record TaskNeeds(double cpus, double gpus) {}
 
   private static final class Known {

@@ -11,7 +11,7 @@ import java.util.List;
  * @param executors those that lived meanwhile
  * @param incomplete why events of it may be missing, or empty
  */
-public record Query(
+public record SparkQuery(
     QueryInfo info,
     List<Stage> stages,
     List<OtherStage> otherStages,
@@ -27,7 +27,7 @@ public record Query(
   }
 
   /** Returns it without what only a replay needs. */
-  public Query withoutOthers() {
-    return new Query(info, stages, List.of(), List.of(), executors, incomplete);
+  public SparkQuery withoutOthers() {
+    return new SparkQuery(info, stages, List.of(), List.of(), executors, incomplete);
   }
 }

@@ -4,7 +4,7 @@ import dev.dovetail.sparklog.internal.model.Task;
 import org.jspecify.annotations.Nullable;
 
 /** One task attempt as the replay schedules it. */
-public final class Work {
+public final class TaskWork {
   /** Spark offers a free slot again each second, so a shorter delay is no wait for a better one. */
   private static final long LEAST_WAIT_MILLIS = 500;
 
@@ -16,9 +16,9 @@ public final class Work {
   final StageWork stage;
 
   /** The failed attempt that it repeats, and the attempt that repeats it. */
-  @Nullable Work previous;
+  @Nullable TaskWork previous;
 
-  @Nullable Work next;
+  @Nullable TaskWork next;
 
   /** Its place in the workload; within a stage, those that could start first come first. */
   int number;
@@ -32,7 +32,7 @@ public final class Work {
   /** For which it held its slot. Spark frees the slot before the driver notes the task's end. */
   long held;
 
-  Work(Task task, int executor, StageWork stage, long start, long end) {
+  TaskWork(Task task, int executor, StageWork stage, long start, long end) {
     this.task = task;
     this.executor = executor;
     this.stage = stage;

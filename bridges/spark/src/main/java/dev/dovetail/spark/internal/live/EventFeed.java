@@ -28,7 +28,7 @@ import org.apache.spark.util.JsonProtocol;
  * Feeds Spark's events to the tracker, whose lock it takes. All but those of tasks go through
  * Spark's own JSON, which is the same in every version and is read as an event log is.
  */
-final class QueryListener extends SparkListener {
+final class EventFeed extends SparkListener {
   private static final String MEASURE =
       "read the sizes of shuffle blocks, and estimates the traffic";
   private static final Pattern SQL_EVENT =
@@ -39,7 +39,7 @@ final class QueryListener extends SparkListener {
   private final DriverMeters meters;
   private final Faults faults;
 
-  QueryListener(Tracker tracker, ShuffleWatch shuffles, DriverMeters meters, Faults faults) {
+  EventFeed(Tracker tracker, ShuffleWatch shuffles, DriverMeters meters, Faults faults) {
     this.tracker = tracker;
     this.shuffles = shuffles;
     this.meters = meters;

@@ -1,8 +1,8 @@
 package dev.dovetail.sparklog.internal.replay;
 
 import dev.dovetail.sparklog.internal.model.Executor;
-import dev.dovetail.sparklog.internal.model.Query;
 import dev.dovetail.sparklog.internal.model.QueryInfo;
+import dev.dovetail.sparklog.internal.model.SparkQuery;
 import dev.dovetail.sparklog.internal.model.Stage;
 import dev.dovetail.sparklog.internal.model.Task;
 import java.util.ArrayList;
@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
  * submitted, because broadcasts, subqueries and adaptive planning make stages wait for others that
  * are not their parents.
  */
-public final class Workload {
+public final class QueryWork {
   /** A scheduler that leaves an executor idle for this long has a reason. */
   private static final long AVOIDED_MILLIS = 200;
 
-  public final Query query;
+  public final SparkQuery query;
 
   /** Those that the query waits for, in the order of their submission. */
   public final List<StageWork> stages = new ArrayList<>();
@@ -35,7 +35,7 @@ public final class Workload {
   /** The stages, and then those that only compete with them. */
   final List<StageWork> all = new ArrayList<>();
 
-  final List<Work> tasks = new ArrayList<>();
+  final List<TaskWork> tasks = new ArrayList<>();
 
   /** By executor. */
   final int[] slots;
@@ -43,26 +43,26 @@ public final class Workload {
   private final Map<String, Integer> executors = new HashMap<>();
   private final long endGap;
 
-  public Workload(Query query) {
+  public QueryWork(SparkQuery query) {
     this.query = query;
     QueryInfo info = query.info();
     query.executors().forEach(executor -> executors.put(executor.id(), executors.size()));
     slots = query.executors().stream().mapToInt(Executor::slots).toArray();
-    List<Query.OtherStage> others = new ArrayList<>(query.otherStages());
+    List<SparkQuery.OtherStage> others = new ArrayList<>(query.otherStages());
     for (Stage stage : query.stages()) {
       if (stage.state() == Stage.State.RUNNING && info.state() == QueryInfo.State.SUCCEEDED) {
-        others.add(new Query.OtherStage(stage.submitted(), stage.tasks()));
+        others.add(new SparkQuery.OtherStage(stage.submitted(), stage.tasks()));
       } else {
         stages.add(add(stage, stage.submitted(), stage.completed(), stage.tasks()));
       }
     }
-    for (Query.OtherStage other : others) {
+    for (SparkQuery.OtherStage other : others) {
       add(null, Math.max(info.start(), other.submitted()), info.end(), other.tasks());
     }
     byEnd =
         stages.stream().sorted(Comparator.comparingLong(work -> work.stage().completed())).toList();
     endGap = info.end() - linkStages();
-    List<List<Work>> byExecutor = byExecutor();
+    List<List<TaskWork>> byExecutor = byExecutor();
     for (int executor = 0; executor < slots.length; executor++) {
       measureDelays(executor, byExecutor.get(executor));
     }
@@ -70,14 +70,15 @@ public final class Workload {
     dropReleased(byExecutor);
     for (StageWork stage : all) {
       stage.tasks.sort(
-          Comparator.comparingLong(Work::offered).thenComparingLong(work -> work.task.launch()));
+          Comparator.comparingLong(TaskWork::offered)
+              .thenComparingLong(work -> work.task.launch()));
       stage.latency =
           stage.tasks.stream()
               .filter(work -> !work.waited())
               .mapToLong(work -> work.delay)
               .average()
               .orElse(0);
-      for (Work work : stage.tasks) {
+      for (TaskWork work : stage.tasks) {
         work.number = tasks.size();
         tasks.add(work);
       }
@@ -115,12 +116,12 @@ public final class Workload {
       @Nullable Stage stage, long submitted, long completed, List<Task> attempts) {
     StageWork added = new StageWork(all.size(), stage, submitted);
     all.add(added);
-    Map<Integer, Work> failed = new HashMap<>();
+    Map<Integer, TaskWork> failed = new HashMap<>();
     long lastEnd = submitted;
     for (Task task : stage == null ? attempts : withoutCopies(attempts)) {
       Integer executor = executors.get(task.executor());
       if (executor != null && task.launch() <= completed) {
-        Work work = new Work(task, executor, added, submitted, completed);
+        TaskWork work = new TaskWork(task, executor, added, submitted, completed);
         work.previous = failed.remove(task.index());
         if (work.previous != null) {
           work.previous.next = work;
@@ -175,20 +176,20 @@ public final class Workload {
     return byEnd.isEmpty() ? since : byEnd.get(byEnd.size() - 1).stage().completed();
   }
 
-  private List<List<Work>> byExecutor() {
-    List<List<Work>> lists =
-        Stream.<List<Work>>generate(ArrayList::new).limit(slots.length).toList();
+  private List<List<TaskWork>> byExecutor() {
+    List<List<TaskWork>> lists =
+        Stream.<List<TaskWork>>generate(ArrayList::new).limit(slots.length).toList();
     all.forEach(stage -> stage.tasks.forEach(work -> lists.get(work.executor).add(work)));
     lists.forEach(list -> list.sort(Comparator.comparingLong(work -> work.task.launch())));
     return lists;
   }
 
   /** Puts an executor's tasks on its slots as they ran, to see what lay between them. */
-  private void measureDelays(int executor, List<Work> launched) {
+  private void measureDelays(int executor, List<TaskWork> launched) {
     boolean coresUnknown = slots[executor] == 0;
-    PriorityQueue<Work> latest =
+    PriorityQueue<TaskWork> latest =
         new PriorityQueue<>(Comparator.comparingLong(work -> work.task.finish()));
-    for (Work work : launched) {
+    for (TaskWork work : launched) {
       long launch = work.task.launch();
       if (coresUnknown && (latest.isEmpty() || latest.element().task.finish() > launch)) {
         slots[executor]++;
@@ -198,7 +199,7 @@ public final class Workload {
         ready = Math.max(ready, work.previous.task.finish());
       }
       if (latest.size() >= slots[executor]) {
-        Work before = latest.remove();
+        TaskWork before = latest.remove();
         before.held = Math.max(0, before.held - Math.max(0, before.task.finish() - launch));
         ready = Math.max(ready, before.task.finish());
       }
@@ -210,7 +211,7 @@ public final class Workload {
   /**
    * An executor that dynamic allocation has released gets no task, long before Spark reports it.
    */
-  private void dropReleased(List<List<Work>> byExecutor) {
+  private void dropReleased(List<List<TaskWork>> byExecutor) {
     for (int i = 0; i < slots.length; i++) {
       int executor = i;
       if (query.executors().get(i).releasable()
@@ -222,7 +223,7 @@ public final class Workload {
     }
   }
 
-  private void findAvoided(StageWork stage, List<List<Work>> byExecutor) {
+  private void findAvoided(StageWork stage, List<List<TaskWork>> byExecutor) {
     long lastLaunch =
         stage.tasks.stream()
             .filter(work -> !work.isRetry())
