@@ -14,7 +14,6 @@ module dev.dovetail.stats {
       dev.dovetail.profile.page;
   exports dev.dovetail.profile.internal.format to
       dev.dovetail.arrow,
-      dev.dovetail.sparklog,
       dev.dovetail.monitor,
       dev.dovetail.cli,
       dev.dovetail.engine,

@@ -17,7 +17,7 @@ import dev.dovetail.engine.internal.telemetry.profiler.Profiler;
 import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.FlightRecord;
-import dev.dovetail.profile.internal.keys.KeyRows;
+import dev.dovetail.profile.internal.trace.KeyRows;
 import dev.dovetail.stats.Share;
 import dev.dovetail.stats.internal.FlightRecording;
 import dev.dovetail.stats.internal.Shares;

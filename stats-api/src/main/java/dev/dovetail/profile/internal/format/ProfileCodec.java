@@ -1,9 +1,9 @@
 package dev.dovetail.profile.internal.format;
 
-import dev.dovetail.profile.internal.keys.KeyRows;
 import dev.dovetail.profile.internal.trace.Activity;
 import dev.dovetail.profile.internal.trace.Activity.Track;
 import dev.dovetail.profile.internal.trace.CallTotals;
+import dev.dovetail.profile.internal.trace.KeyRows;
 import dev.dovetail.profile.internal.trace.OperationAggregate;
 import dev.dovetail.profile.internal.trace.ProfileData;
 import dev.dovetail.profile.internal.trace.WindowData;

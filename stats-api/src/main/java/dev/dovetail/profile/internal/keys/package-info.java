@@ -1,4 +1,4 @@
-/** The heaviest keys of a shuffle: how a bridge counts them, and what a profile keeps of them. */
+/** The heaviest keys of a shuffle, as the bridges count and name them. */
 @NullMarked
 package dev.dovetail.profile.internal.keys;
 

@@ -1,6 +1,5 @@
 package dev.dovetail.profile.internal.trace;
 
-import dev.dovetail.profile.internal.keys.KeyRows;
 import java.util.Arrays;
 import java.util.List;
 

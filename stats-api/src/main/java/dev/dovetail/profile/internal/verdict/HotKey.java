@@ -1,7 +1,7 @@
 package dev.dovetail.profile.internal.verdict;
 
-import dev.dovetail.profile.internal.keys.KeyRows;
 import dev.dovetail.profile.internal.text.Wording;
+import dev.dovetail.profile.internal.trace.KeyRows;
 import dev.dovetail.profile.internal.trace.OperationAggregate;
 import dev.dovetail.profile.internal.trace.RankTotals;
 import dev.dovetail.profile.internal.trace.RunData;

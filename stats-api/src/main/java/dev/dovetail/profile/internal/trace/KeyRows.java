@@ -1,4 +1,4 @@
-package dev.dovetail.profile.internal.keys;
+package dev.dovetail.profile.internal.trace;
 
 import java.util.Comparator;
 import java.util.HashMap;
