@@ -8,6 +8,7 @@ import dev.dovetail.buffer.Reservation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,7 +31,7 @@ class AllGatherChunksTest {
                   gather.insert(0, chunk);
                 } else {
                   while (!gather.tryInsert(0, chunk, Duration.ofMillis(10))) {
-                    Thread.yield();
+                    LockSupport.parkNanos(100_000);
                   }
                 }
               }

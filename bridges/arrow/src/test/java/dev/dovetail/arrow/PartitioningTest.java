@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -149,7 +150,7 @@ class PartitioningTest {
                 for (int accepted = 0;
                     accepted < 60;
                     accepted += shuffler.tryInsert(rows) ? 1 : 0) {
-                  Thread.yield();
+                  LockSupport.parkNanos(100_000);
                 }
                 int count = Batches.drain(shuffler).values().stream().mapToInt(List::size).sum();
                 assertThat(shuffler.gatherStatistics().keys().map(KeyStatistics::rows))
