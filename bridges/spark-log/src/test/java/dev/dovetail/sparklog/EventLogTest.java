@@ -164,11 +164,23 @@ class EventLogTest {
   }
 
   @Test
-  void executorsAreLearntFromTheirTasksIfNeedBe() throws IOException {
-    List<Verdict> queries = read(bytes(lines)).verdicts().subList(1, 4);
-    lines.removeIf(line -> line.contains("ExecutorAdded"));
+  void aLogWithoutItsBeginningSaysSoAndJudgesNothingBySlots() throws IOException {
+    SparkReport report = read(bytes(lines.subList(500, lines.size())));
 
-    assertThat(read(bytes(lines)).verdicts().subList(1, 4)).isEqualTo(queries);
+    Verdict last = report.verdicts().get(report.verdicts().size() - 1);
+    assertThat(report.notes()).singleElement().asString().contains("lacks the application's start");
+    assertThat(last.headline())
+        .startsWith("cannot tell for sure, because the start of an executor is missing")
+        .contains("executor 1 on host-0 was slow");
+    assertThat(last.twice()).isEmpty();
+  }
+
+  @Test
+  void twoApplicationsInOneFileAndACutZipFileAreRefused() throws IOException {
+    assertThatThrownBy(() -> read(bytes(Stream.concat(lines.stream(), lines.stream()).toList())))
+        .hasMessageContaining("a second application starts in line " + (lines.size() + 3));
+    assertThatThrownBy(() -> EventLog.read(Files.writeString(folder.resolve("cut.zip"), "PK")))
+        .hasMessageContaining("damaged zip file");
   }
 
   @Test

@@ -112,6 +112,16 @@ final class MadeLog {
     hosts.add(host);
   }
 
+  void lose(int executor) {
+    slots.removeIf(slot -> slot.executor == executor);
+    event(
+        now + 1,
+        "SparkListenerExecutorRemoved",
+        "'Timestamp':%s,'Executor ID':'%s'",
+        now + 1,
+        executor);
+  }
+
   /** Every stage of a query is the join of one plan. Returns the query's length. */
   long query(String description, Runnable body) {
     long start = now;
@@ -121,7 +131,9 @@ final class MadeLog {
         now,
         SQL + "SQLExecutionStart",
         "'executionId':%s,'rootExecutionId':%s,'description':'%s','modifiedConfigs':{'password':'%s'},'time':%s,'sparkPlanInfo':"
-            + "{'nodeName':'SortMergeJoin','simpleString':'SortMergeJoin [k#1L], [k#2L], Inner','metrics':[{'name':'number of output rows','accumulatorId':1}],"
+            + "{'nodeName':'SortMergeJoin','simpleString':'SortMergeJoin [k#1L], [k#2L], Inner, (name#3 = "
+            + SECRET
+            + ")','metrics':[{'name':'number of output rows','accumulatorId':1}],"
             + "'children':[{'nodeName':'Sort','simpleString':'Sort [k#1L ASC NULLS FIRST], false, 0','metrics':[{'name':'spill size','accumulatorId':2}],"
             + "'children':[{'nodeName':'Scan jdbc','simpleString':'Scan jdbc:db?password=%s','children':[],'metrics':[]}]}]}",
         id,

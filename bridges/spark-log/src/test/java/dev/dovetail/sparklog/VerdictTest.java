@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -100,6 +101,60 @@ class VerdictTest {
 
     assertThat(finding.evidence()).contains("Task 7", "12,100,000 records", "76%");
     assertThat(finding.advice()).contains("skewJoin");
+  }
+
+  @Test
+  void fewCostlyRowsCanBeSkewedOrInTooFewPartitions() throws IOException {
+    List<MadeTask> skewed = tasks(16, 90);
+    skewed.forEach(task -> task.records = 0);
+    skewed.set(3, new MadeTask(6400, 600));
+    run(skewed);
+    run(1, 2400, task -> task.records = 200);
+    run(1, 4000, task -> task.records = 0);
+
+    assertThat(verdict(0).findings())
+        .extracting(SparkFinding::cause)
+        .containsExactly(SparkCause.SKEW);
+    assertThat(verdict(1).findings())
+        .extracting(SparkFinding::cause)
+        .containsExactly(SparkCause.TOO_FEW_PARTITIONS);
+    assertThat(verdict(2).findings())
+        .extracting(SparkFinding::cause)
+        .containsExactly(SparkCause.TOO_FEW_PARTITIONS);
+  }
+
+  @Test
+  void theFirstTasksOfAnApplicationAreNotHeldAgainstAnExecutor() throws IOException {
+    MadeLog cold = new MadeLog();
+    cold.addExecutor("a", 3, 0);
+    cold.addExecutor("b", 3, 0);
+    List<MadeTask> tasks = tasks(15, 100);
+    IntStream.range(0, 6).forEach(index -> tasks.get(index).millis = index < 3 ? 2500 : 2900);
+    cold.query("first", () -> cold.stage(tasks));
+
+    assertThat(verdict(cold.lines(), 0).findings()).isEmpty();
+  }
+
+  @Test
+  void oneWaveIsEnoughForAVerySlowExecutor() throws IOException {
+    log.slowdowns.put(3, 3.3);
+    run(tasks(8, 1300));
+    log.slowdowns.clear();
+
+    assertThat(only(SparkCause.SLOW_EXECUTOR, run(tasks(8, 1300))).executor()).isEqualTo("3");
+  }
+
+  @Test
+  void aReplacementIsNoFurtherExecutor() throws IOException {
+    log.addExecutor("new", 2, 5000);
+    log.lose(0);
+    run(tasks(24, 2000));
+    List<String> lines = log.lines();
+
+    assertThat(verdict(lines, 0).findings())
+        .extracting(SparkFinding::cause)
+        .doesNotContain(SparkCause.EXECUTOR_START);
+    assertThat(verdict(lines, 0).twice().orElseThrow().executors()).isEqualTo(8);
   }
 
   @Test

@@ -70,6 +70,9 @@ public final class EventLogBenchmark {
         long ids = copy * ID_STEP;
         long later = copy * millis;
         for (String line : lines) {
+          if (copy > 0 && line.contains("SparkListenerApplicationStart")) {
+            continue;
+          }
           String moved =
               MOVED
                   .matcher(line)

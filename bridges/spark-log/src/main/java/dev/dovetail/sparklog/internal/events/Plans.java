@@ -38,10 +38,12 @@ final class Plans {
       Pattern.compile(
           "SortMergeJoin|ShuffledHashJoin|BroadcastHashJoin|Sort\\b|Exchange|\\w*Aggregate");
 
-  /** Ids of expressions, and what follows the keys. */
+  /**
+   * Ids of expressions, and what follows the keys, such as a join's condition with its literals.
+   */
   private static final Pattern NOISE =
       Pattern.compile(
-          "#\\d+L?|, functions=.*(?=\\)$)|, functions=.*|, (?:[A-Z_]{9,}|true|false|Build\\w+|\\[(?:plan_)?id=).*| NULLS (?:FIRST|LAST)");
+          "#\\d+L?|, functions=.*(?=\\)$)|, functions=.*|, (?:[A-Z_]{9,}|true|false|Build\\w+|\\[(?:plan_)?id=).*| NULLS (?:FIRST|LAST)|(?<=\\], (?:Inner|Cross|(?:Left|Right|Full)(?:Outer|Semi|Anti))), .*");
 
   private static final int MAX_NODE_TEXT = 120;
 

@@ -50,6 +50,7 @@ public final class Tracker {
   private long busyMillis;
   private long busySince;
   private boolean finished;
+  private int starts;
 
   /**
    * Takes what receives each query as it ends.
@@ -89,6 +90,7 @@ public final class Tracker {
       case "SparkListenerEnvironmentUpdate" -> executors.configure(event);
       case "SparkListenerLogStart" -> version = event.text("Spark Version");
       case "SparkListenerApplicationStart" -> {
+        starts++;
         name = event.text("App Name");
         id = event.text("App ID");
         advance(event.required("Timestamp"));
@@ -127,6 +129,11 @@ public final class Tracker {
     start = Math.min(start, instant);
     now = Math.max(now, instant);
     return instant;
+  }
+
+  /** Returns how many applications have started among the events; one, in a whole log. */
+  public int applicationStarts() {
+    return starts;
   }
 
   /** Returns the open queries as they stand. */

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.zip.ZipException;
 
 /** Reads a Spark event log in one pass, and judges each query as it ends. */
 public final class EventLog {
@@ -40,6 +41,8 @@ public final class EventLog {
     if (isZip(path)) {
       try (FileSystem zip = FileSystems.newFileSystem(path)) {
         return read(zip.getPath("/"));
+      } catch (ZipException e) {
+        throw new IllegalArgumentException("it is a cut or damaged zip file: " + e.getMessage(), e);
       }
     }
     LogFiles log = LogFiles.find(path);
@@ -65,6 +68,9 @@ public final class EventLog {
           "no line of it is a whole event; a Spark event log has one on each line");
     }
     Application application = tracker.application();
+    if (tracker.applicationStarts() == 0) {
+      notes.add("The log lacks the application's start, and what else came before its first line.");
+    }
     if (!application.finished()) {
       notes.add(
           "The log does not reach the application's end: it still runs, it was killed, or the log is cut.");
@@ -84,6 +90,13 @@ public final class EventLog {
           if (++linesLeftOut - before <= MAX_LISTED_LINES) {
             listed.add(Long.toString(lines.number()));
           }
+        }
+        if (tracker.applicationStarts() > 1) {
+          throw new IllegalArgumentException(
+              "a second application starts in line "
+                  + lines.number()
+                  + where
+                  + "; give each a log of its own");
         }
       }
       if (lines.failed()) {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +39,9 @@ record LogFiles(List<Path> files, List<String> notes) {
     List<Path> children = children(path);
     if (children.stream().anyMatch(child -> index(child) >= 0)) {
       return rolling(children);
+    }
+    if (children.size() == 1 && Files.isDirectory(children.get(0), LinkOption.NOFOLLOW_LINKS)) {
+      return find(children.get(0));
     }
     List<Path> logs = new ArrayList<>();
     for (Path child : children) {

@@ -7,11 +7,13 @@ import dev.dovetail.sparklog.internal.model.Stage;
 import dev.dovetail.sparklog.internal.model.Task;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,14 @@ public final class QueryWork {
 
   /** By executor. */
   final int[] slots;
+
+  /**
+   * Executors that went during the query without dynamic allocation, and those that came after
+   * them.
+   */
+  final BitSet lost = new BitSet();
+
+  final BitSet replacements = new BitSet();
 
   private final Map<String, Integer> executors = new HashMap<>();
   private final long endGap;
@@ -68,6 +78,7 @@ public final class QueryWork {
     }
     stages.forEach(stage -> findAvoided(stage, byExecutor));
     dropReleased(byExecutor);
+    findReplacements();
     for (StageWork stage : all) {
       stage.tasks.sort(
           Comparator.comparingLong(TaskWork::offered)
@@ -90,9 +101,19 @@ public final class QueryWork {
     return endGap;
   }
 
-  /** Returns how many executors could run tasks at some time. */
+  /** Returns how many executors could run tasks, counting a lost one and its replacement once. */
   public int executorCount() {
-    return (int) Arrays.stream(slots).filter(count -> count > 0).count();
+    return (int) Arrays.stream(slots).filter(count -> count > 0).count()
+        - replacements.cardinality();
+  }
+
+  /** Returns the executors that came after an instant, but not in place of a lost one. */
+  public List<Executor> addedAfter(long instant) {
+    return IntStream.range(0, slots.length)
+        .filter(i -> !replacements.get(i))
+        .mapToObj(query.executors()::get)
+        .filter(executor -> executor.added() > instant)
+        .toList();
   }
 
   public boolean hasOtherTasks() {
@@ -105,7 +126,11 @@ public final class QueryWork {
     for (int i = 0; i < slots.length; i++) {
       Executor executor = query.executors().get(i);
       sum +=
-          executor.added() <= stage.completed() && executor.removed() > stage.submitted()
+          executor.added() <= stage.completed()
+                  && executor.removed() > stage.submitted()
+                  && !(lost.get(i)
+                      && !replacements.isEmpty()
+                      && executor.removed() <= stage.completed())
               ? slots[i]
               : 0;
     }
@@ -219,6 +244,20 @@ public final class QueryWork {
           && stages.stream().anyMatch(stage -> stage.avoided.get(executor))) {
         slots[i] = 0;
         stages.forEach(stage -> stage.avoided.clear(executor));
+      }
+    }
+  }
+
+  private void findReplacements() {
+    List<Executor> all = query.executors();
+    for (int gone = 0; gone < all.size(); gone++) {
+      long removed = all.get(gone).removed();
+      if (removed <= query.info().end() && !all.get(gone).releasable() && slots[gone] > 0) {
+        lost.set(gone);
+        IntStream.range(0, all.size())
+            .filter(i -> all.get(i).added() >= removed && slots[i] > 0 && !replacements.get(i))
+            .findFirst()
+            .ifPresent(replacements::set);
       }
     }
   }

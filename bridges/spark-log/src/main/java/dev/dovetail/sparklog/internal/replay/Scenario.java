@@ -25,7 +25,10 @@ public final class Scenario {
   double lessEndGap;
   boolean executorsReady;
   boolean alone;
-  boolean anyExecutor;
+  boolean noLosses;
+
+  /** Stages that may use the executors which they avoided. */
+  final BitSet anyExecutor = new BitSet();
 
   public Scenario(QueryWork workload) {
     this.workload = workload;
@@ -83,8 +86,13 @@ public final class Scenario {
     alone = true;
   }
 
-  public void ignoreLocality() {
-    anyExecutor = true;
+  public void ignoreLocality(StageWork stage) {
+    anyExecutor.set(stage.number);
+  }
+
+  /** Executors that were lost stay, and their replacements do not come. */
+  public void keepLostExecutors() {
+    noLosses = true;
   }
 
   /** Returns the query's length, or nothing if tasks are left with no executor to run them. */

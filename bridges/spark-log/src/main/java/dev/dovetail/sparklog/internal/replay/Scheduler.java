@@ -92,11 +92,16 @@ final class Scheduler {
     for (int i = 0; i < scenario.slots.length; i++) {
       Executor executor = workload.query.executors().get(i);
       double added = (double) (executor.added() - start);
-      if (scenario.slots[i] > 0) {
+      if (scenario.slots[i] > 0 && !(scenario.noLosses && workload.replacements.get(i))) {
         slots.expect();
         steps.add(
-            new Step(scenario.executorsReady ? Math.min(0, added) : added, Kind.ADD_EXECUTOR, i));
-        if (executor.removed() != Executor.NEVER) {
+            new Step(
+                scenario.executorsReady && !workload.replacements.get(i)
+                    ? Math.min(0, added)
+                    : added,
+                Kind.ADD_EXECUTOR,
+                i));
+        if (executor.removed() != Executor.NEVER && !(scenario.noLosses && workload.lost.get(i))) {
           steps.add(new Step((double) (executor.removed() - start), Kind.REMOVE_EXECUTOR, i));
         }
       }
@@ -158,7 +163,8 @@ final class Scheduler {
             || work.offered() < first.offered()
             || (work.offered() == first.offered() && work.task.launch() < first.task.launch())) {
           int executor =
-              slots.find(work.executor, scenario.anyExecutor ? NONE : work.stage.avoided);
+              slots.find(
+                  work.executor, scenario.anyExecutor.get(stage) ? NONE : work.stage.avoided);
           if (executor >= 0) {
             first = work;
             where = executor;

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -56,8 +57,15 @@ public final class StageWork {
     slowdowns.put(executor, factor);
   }
 
-  /** Returns how many executors could have run its tasks, and got none. */
+  /** Returns how many executors got none of its tasks while those queued for other executors. */
   public int avoidedExecutors() {
-    return avoided.cardinality();
+    LongSummaryStatistics launches =
+        tasks.stream()
+            .filter(work -> !work.isRetry())
+            .mapToLong(work -> work.task.launch())
+            .summaryStatistics();
+    return tasks.isEmpty() || launches.getMax() - launches.getMin() < TaskWork.LEAST_WAIT_MILLIS
+        ? 0
+        : avoided.cardinality();
   }
 }

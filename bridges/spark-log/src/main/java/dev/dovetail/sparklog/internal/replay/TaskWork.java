@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** One task attempt as the replay schedules it. */
 public final class TaskWork {
   /** Spark offers a free slot again each second, so a shorter delay is no wait for a better one. */
-  private static final long LEAST_WAIT_MILLIS = 500;
+  static final long LEAST_WAIT_MILLIS = 500;
 
   public final Task task;
 

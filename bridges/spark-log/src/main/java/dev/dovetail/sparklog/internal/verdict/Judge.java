@@ -29,6 +29,8 @@ final class Judge {
 
   private final SparkQuery query;
   private final QueryInfo info;
+  private final boolean slotsKnown;
+  private final String incomplete;
   private OptionalDouble replayed = OptionalDouble.empty();
   private List<SparkFinding> findings = List.of();
   private Optional<Scaling> half = Optional.empty();
@@ -37,6 +39,11 @@ final class Judge {
   Judge(SparkQuery query) {
     this.query = query;
     this.info = query.info();
+    slotsKnown = query.executors().stream().allMatch(executor -> executor.slots() > 0);
+    incomplete =
+        slotsKnown
+            ? query.incomplete()
+            : "the start of an executor is missing, and with it its slots";
   }
 
   Verdict verdict() {
@@ -50,13 +57,13 @@ final class Judge {
     } else if (!findings.isEmpty()) {
       health = Verdict.Health.SLOW;
       headline =
-          (query.incomplete().isEmpty()
+          (incomplete.isEmpty()
                   ? ""
-                  : "cannot tell for sure, because " + query.incomplete() + "; by the rest, ")
+                  : "cannot tell for sure, because " + incomplete + "; by the rest, ")
               + findings.get(0).text();
-    } else if (!unknown.isEmpty() || !query.incomplete().isEmpty()) {
+    } else if (!unknown.isEmpty() || !incomplete.isEmpty()) {
       health = Verdict.Health.UNKNOWN;
-      headline = "cannot tell, because " + (unknown.isEmpty() ? query.incomplete() : unknown);
+      headline = "cannot tell, because " + (unknown.isEmpty() ? incomplete : unknown);
     } else if (info.state() == QueryInfo.State.UNFINISHED) {
       health = Verdict.Health.UNKNOWN;
       headline =
@@ -120,7 +127,7 @@ final class Judge {
                 },
                 LEAST_MILLIS * NANOS,
                 LEAST_SHARE));
-    if (query.taskCount() > 0 && info.state() == QueryInfo.State.SUCCEEDED) {
+    if (slotsKnown && query.taskCount() > 0 && info.state() == QueryInfo.State.SUCCEEDED) {
       half = Scaling.half(workload);
       twice = Scaling.twice(workload);
     }
@@ -135,15 +142,17 @@ final class Judge {
     for (StageModel stage : stages) {
       found.add(UnevenTasks.skew(query, stage));
       found.add(UnevenTasks.slowTasks(query, stage, executors));
-      found.add(PartitionCounts.tooFew(stage));
+      found.add(slotsKnown ? PartitionCounts.tooFew(stage) : Optional.empty());
     }
     if (!stages.isEmpty()) {
       found.add(Spill.find(query, stages));
       found.add(TaskWaits.gc(query, stages));
       found.add(TaskWaits.fetch(query, stages));
       found.add(Retries.find(query, stages));
+    }
+    if (!stages.isEmpty() && slotsKnown) {
       found.add(PartitionCounts.tooMany(info, stages));
-      found.add(SlotWaits.executorStart(query, stages));
+      found.add(SlotWaits.executorStart(workload, stages));
       found.add(SlotWaits.otherQueries(workload, stages));
       found.add(SlotWaits.locality(stages));
     }

@@ -20,11 +20,6 @@ final class PartitionCounts {
 
   private static final long LEAST_PIECE_MILLIS = 200;
 
-  /** A task that takes this long has costly records, and fewer are worth a task. */
-  private static final long LONG_TASK_MILLIS = 3_000;
-
-  private static final long LEAST_COSTLY_RECORDS = 10;
-
   private static final int WANTED_TASKS_PER_SLOT = 2;
   private static final int MANY_TASKS_PER_SLOT = 8;
   private static final double SHORT_TASK_MILLIS = 100;
@@ -45,35 +40,40 @@ final class PartitionCounts {
     // As many tasks as slots for each would be exact; a few for each slot are close.
     int wanted =
         model.slots % tasks == 0 ? model.slots / tasks : (4 * model.slots + tasks - 1) / tasks;
-    List<TaskWork> large = model.done.stream().filter(work -> pieces(work, wanted) > 1).toList();
+    List<TaskWork> large =
+        model.done.stream().filter(work -> pieces(model, work, wanted) > 1).toList();
     if (large.isEmpty()) {
       return Optional.empty();
     }
     Stage stage = model.stage;
     TaskWork longest = Collections.max(large, Comparator.comparingLong(work -> work.task.millis()));
+    long records = longest.task.metrics().records();
     return Optional.of(
         new Suspect(
                 SparkCause.TOO_FEW_PARTITIONS,
-                (double) longest.task.metrics().runMillis() * (1 - 1.0 / pieces(longest, wanted)),
-                scenario -> large.forEach(work -> scenario.split(work, pieces(work, wanted))))
+                (double) longest.task.metrics().runMillis()
+                    * (1 - 1.0 / pieces(model, longest, wanted)),
+                scenario ->
+                    large.forEach(work -> scenario.split(work, pieces(model, work, wanted))))
             .in(stage)
             .estimated()
             .says(
                 "had only %s for %s"
                     .formatted(Wording.count(tasks, "task"), Wording.count(model.slots, "slot")),
-                "Its longest task took %s for %s of %s, and the other slots had nothing of it to run."
+                "Its longest task took %s%s, and the other slots had nothing of it to run."
                     .formatted(
                         Suspect.time((double) longest.task.millis()),
-                        Wording.count(longest.task.metrics().records(), "record"),
-                        Wording.bytes((double) longest.task.metrics().bytes())),
+                        records == 0 ? "" : " for " + Wording.count(records, "record")),
                 moreAdvice(stage, model.slots)));
   }
 
-  private static int pieces(TaskWork work, int wanted) {
+  /** Spark counts no records of an RDD that the program computes. */
+  private static int pieces(StageModel stage, TaskWork work, int wanted) {
     TaskMetrics task = work.task.metrics();
     long byData =
-        task.records()
-            / (task.runMillis() >= LONG_TASK_MILLIS ? LEAST_COSTLY_RECORDS : LEAST_PIECE_RECORDS);
+        !stage.isCostly(work)
+            ? task.records() / LEAST_PIECE_RECORDS
+            : task.records() == 0 ? wanted : task.records() / StageModel.LEAST_COSTLY_RECORDS;
     return (int) Math.min(wanted, Math.min(byData, task.runMillis() / LEAST_PIECE_MILLIS));
   }
 
@@ -82,8 +82,7 @@ final class PartitionCounts {
     if (stage.sum(TaskMetrics::shuffleReadBytes) == 0) {
       return "Split the input into at least "
           + slots
-          + " partitions: lower spark.sql.files.maxPartitionBytes, use a format"
-          + " that can be split, give a JDBC source numPartitions, or remove a coalesce().";
+          + " partitions: in range(), parallelize() or a JDBC source's numPartitions; for files, lower spark.sql.files.maxPartitionBytes or use a format that can be split. Or remove a coalesce(), or repartition() before the costly step.";
     } else if (plan.readsSinglePartition()) {
       return "All rows go to one partition: give the window a PARTITION BY, or remove the repartition(1) or the large limit.";
     } else if (plan.coalesced()) {

@@ -57,6 +57,7 @@ final class Retries {
                 millis,
                 scenario -> {
                   wasted.shorten(scenario);
+                  scenario.keepLostExecutors();
                   delays.shortenDelays(scenario);
                   resubmitted.forEach(stage -> scenario.shortenGap(stage, (double) stage.gap()));
                 })

@@ -3,7 +3,6 @@ package dev.dovetail.sparklog.internal.verdict;
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.sparklog.internal.model.Executor;
 import dev.dovetail.sparklog.internal.model.QueryInfo;
-import dev.dovetail.sparklog.internal.model.SparkQuery;
 import dev.dovetail.sparklog.internal.model.Task;
 import dev.dovetail.sparklog.internal.replay.QueryWork;
 import dev.dovetail.sparklog.internal.replay.Scenario;
@@ -17,10 +16,9 @@ import java.util.Optional;
 final class SlotWaits {
   private SlotWaits() {}
 
-  static Optional<Suspect> executorStart(SparkQuery query, List<StageModel> stages) {
+  static Optional<Suspect> executorStart(QueryWork workload, List<StageModel> stages) {
     long first = stages.get(0).stage.submitted();
-    List<Executor> late =
-        query.executors().stream().filter(executor -> executor.added() > first).toList();
+    List<Executor> late = workload.addedAfter(first);
     if (late.isEmpty()) {
       return Optional.empty();
     }
@@ -40,11 +38,12 @@ final class SlotWaits {
                 "%s of the %s came after the first stage was submitted: the first of them after %s, the last after %s."
                     .formatted(
                         late.size(),
-                        Wording.count(query.executors().size(), "executor"),
+                        Wording.count(workload.query.executors().size(), "executor"),
                         Suspect.time((double) (earliest - first)),
                         Suspect.time((double) (last - first))),
-                "Have them running before: raise spark.dynamicAllocation.initialExecutors, minExecutors or executorIdleTimeout,"
-                    + " or keep spare nodes in the cluster."));
+                late.get(0).releasable()
+                    ? "Have them running before: raise spark.dynamicAllocation.initialExecutors, minExecutors or executorIdleTimeout, or keep spare nodes in the cluster."
+                    : "The cluster was slow to start them: keep spare nodes, check the queue's quota, or make their image and jars smaller."));
   }
 
   static Optional<Suspect> otherQueries(QueryWork workload, List<StageModel> stages) {
@@ -101,7 +100,10 @@ final class SlotWaits {
                 delays.millis() + crowded.millis(),
                 scenario -> {
                   delays.shortenDelays(scenario);
-                  scenario.ignoreLocality();
+                  stages.stream()
+                      .map(stage -> stage.work)
+                      .filter(work -> work.avoidedExecutors() > 0)
+                      .forEach(scenario::ignoreLocality);
                 })
             .in(worst.stage)
             .estimated()

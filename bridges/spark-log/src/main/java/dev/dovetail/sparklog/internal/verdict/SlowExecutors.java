@@ -25,6 +25,9 @@ final class SlowExecutors {
   private static final double LEAST_SLOWDOWN = 1.5;
   private static final int LEAST_TASKS = 3;
 
+  /** One task fewer will do for this much. */
+  private static final double CLEAR_SLOWDOWN = 2.5;
+
   /** So many of its tasks, by their expected time, must be slower than this factor. */
   private static final double LEAST_AGREEMENT = 0.7;
 
@@ -61,7 +64,7 @@ final class SlowExecutors {
     }
 
     boolean isSlow() {
-      return tasks >= LEAST_TASKS
+      return tasks >= (slowdown() >= CLEAR_SLOWDOWN ? LEAST_TASKS - 1 : LEAST_TASKS)
           && slowdown() >= LEAST_SLOWDOWN
           && agreeingMillis >= LEAST_AGREEMENT * typicalMillis;
     }
@@ -70,11 +73,16 @@ final class SlowExecutors {
   private final SparkQuery query;
   private final List<Comparison> all = new ArrayList<>();
   private final List<Comparison> slow;
+  private final long warmUntil;
 
   /** Also tells the replay the speed of the slow ones. */
   SlowExecutors(SparkQuery query, List<StageModel> stages) {
     this.query = query;
     query.executors().forEach(executor -> all.add(new Comparison(all.size(), executor)));
+    long oldest = query.executors().stream().mapToLong(Executor::firstLaunch).min().orElse(0);
+    warmUntil =
+        Math.max(query.info().start(), Math.min(oldest, query.info().end()) + 2 * WARM_MILLIS)
+            - WARM_MILLIS;
     stages.forEach(this::compare);
     slow = all.stream().filter(Comparison::isSlow).toList();
     for (Comparison each : slow) {
@@ -91,7 +99,10 @@ final class SlowExecutors {
   private void compare(StageModel stage) {
     Map<Integer, List<TaskWork>> byExecutor =
         stage.done.stream()
-            .filter(stage::isComparable)
+            .filter(
+                work ->
+                    stage.isComparable(work)
+                        && (isNew(all.get(work.executor)) || !stage.isCold(work)))
             .collect(Collectors.groupingBy(work -> work.executor));
     Map<Integer, Double> slowness = new HashMap<>();
     byExecutor.forEach(
@@ -130,15 +141,7 @@ final class SlowExecutors {
 
   List<Suspect> suspects() {
     List<Suspect> suspects = new ArrayList<>();
-    long oldest =
-        all.stream()
-            .filter(each -> each.tasks > 0)
-            .mapToLong(each -> each.executor.firstLaunch())
-            .min()
-            .orElse(0);
-    long warmUntil = Math.max(query.info().start() - WARM_MILLIS, oldest + WARM_MILLIS);
-    List<Comparison> cold =
-        slow.stream().filter(each -> each.executor.firstLaunch() > warmUntil).toList();
+    List<Comparison> cold = slow.stream().filter(this::isNew).toList();
     if (!cold.isEmpty()) {
       suspects.add(
           suspect(
@@ -161,7 +164,7 @@ final class SlowExecutors {
           String advice =
               "Look for other load, a CPU limit or a failing disk on "
                   + host
-                  + ", or keep executors off it. spark.speculation=true reruns slow tasks elsewhere.";
+                  + ", or keep executors off it. If spark.speculation is off, turn it on to rerun slow tasks on another host.";
           if (group.size() > 1
               && group.size()
                   == all.stream()
@@ -187,6 +190,10 @@ final class SlowExecutors {
           }
         });
     return suspects;
+  }
+
+  private boolean isNew(Comparison each) {
+    return each.executor.firstLaunch() > warmUntil;
   }
 
   private static String names(List<Comparison> group) {

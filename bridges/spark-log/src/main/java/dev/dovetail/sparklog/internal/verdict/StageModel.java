@@ -1,6 +1,7 @@
 package dev.dovetail.sparklog.internal.verdict;
 
 import dev.dovetail.profile.internal.text.Wording;
+import dev.dovetail.sparklog.internal.model.Executor;
 import dev.dovetail.sparklog.internal.model.Stage;
 import dev.dovetail.sparklog.internal.model.Task;
 import dev.dovetail.sparklog.internal.model.TaskMetrics;
@@ -28,6 +29,14 @@ final class StageModel {
 
   private static final long LEAST_BYTES = 1 << 20;
 
+  /** A task that takes this long has costly records, and fewer are worth splitting. */
+  static final long COSTLY_MILLIS = 1_000;
+
+  static final long LEAST_COSTLY_RECORDS = 10;
+
+  /** Loading classes does not explain an executor's first task that takes longer. */
+  private static final long COLD_TASK_MILLIS = 10_000;
+
   /** One way to measure tasks' data. */
   record Measure(
       String verb, boolean inBytes, ToLongFunction<TaskMetrics> of, double median, double mean) {
@@ -35,9 +44,9 @@ final class StageModel {
       return of.applyAsLong(work.task.metrics());
     }
 
-    boolean isLarge(TaskWork work) {
+    boolean isLarge(TaskWork work, boolean costly) {
       long amount = of(work);
-      return amount >= (inBytes ? LEAST_BYTES : LEAST_RECORDS)
+      return amount >= (inBytes ? LEAST_BYTES : costly ? LEAST_COSTLY_RECORDS : LEAST_RECORDS)
           && amount > LARGE_BY_MEDIAN * median
           && amount > LARGE_BY_MEAN * mean;
     }
@@ -56,6 +65,7 @@ final class StageModel {
   /** Records read, bytes read and records written. */
   final List<Measure> measures;
 
+  private final List<Executor> executors;
   private final Measure size;
   private final double fixedMillis;
   private final double millisPerUnit;
@@ -63,6 +73,7 @@ final class StageModel {
   StageModel(QueryWork workload, StageWork work) {
     this.work = work;
     stage = work.stage();
+    executors = workload.query.executors();
     slots = workload.slots(stage);
     done =
         work.tasks.stream().filter(each -> each.task.outcome() == Task.Outcome.SUCCEEDED).toList();
@@ -102,6 +113,16 @@ final class StageModel {
         Math.max(1, work.task.millis() - metrics.gcMillis() - metrics.fetchWaitMillis());
   }
 
+  /** Returns whether a task may owe its length to being among the first on its executor. */
+  boolean isCold(TaskWork each) {
+    return each.task.launch() < executors.get(each.executor).firstFinish()
+        && each.task.millis() < COLD_TASK_MILLIS;
+  }
+
+  boolean isCostly(TaskWork each) {
+    return each.task.metrics().runMillis() >= COSTLY_MILLIS && !isCold(each);
+  }
+
   /** Returns whether a task's time for each record says something about its executor. */
   boolean isComparable(TaskWork each) {
     return size.of(each) > size.mean / 8 && largeBy(each) == null;
@@ -110,7 +131,7 @@ final class StageModel {
   /** Returns a measure by which a task had far more than the others, or null. */
   @Nullable Measure largeBy(TaskWork each) {
     for (Measure measure : measures) {
-      if (measure.isLarge(each)) {
+      if (measure.isLarge(each, isCostly(each))) {
         return measure;
       }
     }

@@ -24,9 +24,6 @@ final class UnevenTasks {
   /** A slow task is held to take this many times the expected time once it is speculated. */
   private static final double SPECULATED_SLOWDOWN = 2.5;
 
-  /** Loading classes does not explain a first task that takes longer. */
-  private static final double COLD_TASK_MILLIS = 10_000;
-
   private UnevenTasks() {}
 
   private static List<TaskWork> skewed(StageModel stage) {
@@ -114,10 +111,7 @@ final class UnevenTasks {
                 work ->
                     StageModel.ownMillis(work) > LEAST_TASK_EXCESS_MILLIS
                         && stage.largeBy(work) == null)
-            .filter(
-                work ->
-                    work.task.launch() >= query.executors().get(work.executor).firstFinish()
-                        || StageModel.ownMillis(work) > COLD_TASK_MILLIS)
+            .filter(work -> !stage.isCold(work))
             .filter(
                 work ->
                     StageModel.ownMillis(work) > LEAST_TASK_SLOWDOWN * expected.applyAsDouble(work))
@@ -170,6 +164,6 @@ final class UnevenTasks {
                     ? "Take a thread dump of that executor in Spark's UI, and look for a hot key or a call that hangs."
                     : computed
                         ? "Its rows cost more than others: look for a join key with many matches or for input that is slow in a UDF, and spread those rows."
-                        : "It waited for something outside Spark, such as storage, a service or a lock. spark.speculation=true reruns such tasks elsewhere."));
+                        : "It waited for something outside Spark, such as storage, a service or a lock. If spark.speculation is off, turn it on to rerun such tasks on another host."));
   }
 }
