@@ -108,6 +108,7 @@ class VerdictTest {
     List<MadeTask> skewed = tasks(16, 90);
     skewed.forEach(task -> task.records = 0);
     skewed.set(3, new MadeTask(6400, 600));
+    skewed.get(3).startUp = 1500;
     run(skewed);
     run(1, 2400, task -> task.records = 200);
     run(1, 4000, task -> task.records = 0);

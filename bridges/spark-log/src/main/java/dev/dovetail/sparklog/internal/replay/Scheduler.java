@@ -27,6 +27,7 @@ final class Scheduler {
     }
   }
 
+  private static final double MOST_REPEATED_START_MILLIS = 50;
   private static final BitSet NONE = new BitSet();
 
   private final Scenario scenario;
@@ -186,7 +187,11 @@ final class Scheduler {
     double whole = Math.max(0, work.length - scenario.shortened[number]);
     double startUp =
         Math.min(whole, (double) Math.max(0, work.length - work.task.metrics().runMillis()));
-    double length = (startUp + (whole - startUp) / pieces) * speedRatio(work, executor);
+    // What is slow in starting a task, such as loading its code, is done once.
+    double length =
+        ((launchedPieces[number] == 0 ? startUp : Math.min(startUp, MOST_REPEATED_START_MILLIS))
+                + (whole - startUp) / pieces)
+            * speedRatio(work, executor);
     double held = work.length == 0 ? (double) work.held : length * work.held / work.length;
     slots.take(executor);
     steps.add(new Step(now + delay + held, Kind.FREE_SLOT, executor));

@@ -106,7 +106,7 @@ final class PartitionCounts {
         double delay = StageModel.median(stage.done, work -> work.delay());
         if (fixed + delay >= stage.medianMillis / 3) {
           starts.add(
-              stage, stage.done, work -> removed * Math.min(fixed, (double) work.task.millis()));
+              stage, stage.done, work -> removed * Math.min(SHORT_TASK_MILLIS, fixedMillis(work)));
           delays.add(
               stage, stage.done, work -> removed * Math.min(SHORT_TASK_MILLIS, work.delay()));
         }
@@ -150,10 +150,13 @@ final class PartitionCounts {
   }
 
   private static double fixedMillis(StageModel stage) {
-    double run = StageModel.median(stage.done, work -> (double) work.task.metrics().runMillis());
-    double records = StageModel.median(stage.done, work -> (double) work.task.metrics().records());
+    return StageModel.median(stage.done, PartitionCounts::fixedMillis);
+  }
+
+  private static double fixedMillis(TaskWork work) {
+    TaskMetrics task = work.task.metrics();
     // A record takes about a microsecond.
-    return StageModel.median(stage.done, StageModel::startUpMillis)
-        + Math.max(0, Math.min(MOST_FIXED_RUN_MILLIS, run - records / 1e3));
+    return StageModel.startUpMillis(work)
+        + Math.max(0, Math.min(MOST_FIXED_RUN_MILLIS, task.runMillis() - task.records() / 1e3));
   }
 }
