@@ -27,6 +27,7 @@ final class Scheduler {
     }
   }
 
+  private static final double MOST_REPEATED_START_MILLIS = 50;
   private static final BitSet NONE = new BitSet();
 
   private final Scenario scenario;
@@ -92,11 +93,16 @@ final class Scheduler {
     for (int i = 0; i < scenario.slots.length; i++) {
       Executor executor = workload.query.executors().get(i);
       double added = (double) (executor.added() - start);
-      if (scenario.slots[i] > 0) {
+      if (scenario.slots[i] > 0 && !(scenario.noLosses && workload.replacements.get(i))) {
         slots.expect();
         steps.add(
-            new Step(scenario.executorsReady ? Math.min(0, added) : added, Kind.ADD_EXECUTOR, i));
-        if (executor.removed() != Executor.NEVER) {
+            new Step(
+                scenario.executorsReady && !workload.replacements.get(i)
+                    ? Math.min(0, added)
+                    : added,
+                Kind.ADD_EXECUTOR,
+                i));
+        if (executor.removed() != Executor.NEVER && !(scenario.noLosses && workload.lost.get(i))) {
           steps.add(new Step((double) (executor.removed() - start), Kind.REMOVE_EXECUTOR, i));
         }
       }
@@ -158,7 +164,8 @@ final class Scheduler {
             || work.offered() < first.offered()
             || (work.offered() == first.offered() && work.task.launch() < first.task.launch())) {
           int executor =
-              slots.find(work.executor, scenario.anyExecutor ? NONE : work.stage.avoided);
+              slots.find(
+                  work.executor, scenario.anyExecutor.get(stage) ? NONE : work.stage.avoided);
           if (executor >= 0) {
             first = work;
             where = executor;
@@ -180,7 +187,11 @@ final class Scheduler {
     double whole = Math.max(0, work.length - scenario.shortened[number]);
     double startUp =
         Math.min(whole, (double) Math.max(0, work.length - work.task.metrics().runMillis()));
-    double length = (startUp + (whole - startUp) / pieces) * speedRatio(work, executor);
+    // What is slow in starting a task, such as loading its code, is done once.
+    double length =
+        ((launchedPieces[number] == 0 ? startUp : Math.min(startUp, MOST_REPEATED_START_MILLIS))
+                + (whole - startUp) / pieces)
+            * speedRatio(work, executor);
     double held = work.length == 0 ? (double) work.held : length * work.held / work.length;
     slots.take(executor);
     steps.add(new Step(now + delay + held, Kind.FREE_SLOT, executor));
