@@ -41,6 +41,7 @@ module dev.dovetail.stats {
       dev.dovetail.engine,
       dev.dovetail.profile.page;
   exports dev.dovetail.profile.internal.verdict to
+      dev.dovetail.cli,
       dev.dovetail.sparklog,
       dev.dovetail.engine;
   exports dev.dovetail.profile.internal.view to

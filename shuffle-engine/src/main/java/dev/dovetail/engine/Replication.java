@@ -28,6 +28,13 @@ final class Replication {
 
   void insert(Chunk chunk) throws InterruptedException {
     Buffer original = chunk.payload();
+    if (ranks.count() > 1
+        && 2 * BufferResource.footprint(original.size()) + chunk.metadata.length
+            > memory.usage().limitBytes()) {
+      throw new IllegalArgumentException(
+          "a chunk of %d bytes and its copy for a peer can never fit in the memory limit of %d: split it"
+              .formatted(original.size(), memory.usage().limitBytes()));
+    }
     int step = 1;
     try {
       for (; step < ranks.count(); step++) {

@@ -76,6 +76,17 @@ class AllGatherChunksTest {
   }
 
   @Test
+  void aChunkWhoseCopyCanNeverFitIsRefusedAtOnce() throws Exception {
+    try (Job job = new Job(2);
+        Query query = job.rank(0).context().query("small", 1 << 20);
+        Shuffler gather = query.context().allGatherChunks("all")) {
+      assertThatThrownBy(() -> gather.insert(0, Chunk.of(gather.allocate(600_000))))
+          .hasMessageContaining("can never fit");
+      assertThat(Job.outstanding(job.rank(0))).isZero();
+    }
+  }
+
+  @Test
   void itDoesNotMeetAnAllGatherOfArrays() throws Exception {
     try (Job job = new Job(2);
         Shuffler chunks = job.rank(0).context().allGatherChunks("all")) {

@@ -19,8 +19,6 @@ final class ReportText {
   private static final int MAX_FINDINGS = 3;
   private static final int MAX_OPERATIONS = 10;
   private static final int RECENT_FLIGHTS = 8;
-  private static final int MAX_KEYS = 5;
-  private static final double LEAST_KEY_SHARE = 0.01;
 
   private ReportText() {}
 
@@ -155,7 +153,7 @@ final class ReportText {
     if (run.operations().isEmpty()) {
       addOperations(lines, "Operations of earlier windows", run.earlierOperations());
     }
-    addKeys(lines, run);
+    HotKey.listing(run.data()).forEach(keys -> lines.addAll(List.of("", keys)));
     List<String> divergence = FlightComparison.divergence(run.data());
     if (!divergence.isEmpty()) {
       lines.add("");
@@ -164,24 +162,6 @@ final class ReportText {
     lines.add("");
     lines.add(verdict(run));
     return String.join("\n", lines) + "\n";
-  }
-
-  private static void addKeys(List<String> lines, RunReport run) {
-    HotKey.reported(run.data())
-        .forEach(
-            (name, keys) -> {
-              String heaviest =
-                  keys.keys().stream()
-                      .filter(key -> keys.share(key) >= LEAST_KEY_SHARE)
-                      .limit(MAX_KEYS)
-                      .map(key -> key.text() + " (" + Wording.percent(keys.share(key)) + ")")
-                      .collect(Collectors.joining("; "));
-              if (!heaviest.isEmpty()) {
-                lines.addAll(
-                    List.of(
-                        "", Wording.printable("Heaviest keys of \"" + name + "\": " + heaviest)));
-              }
-            });
   }
 
   private static void addQueries(List<String> lines, List<RunReport> queries) {

@@ -46,6 +46,7 @@ public final class ArrowShuffler implements AutoCloseable {
 
   private final Context context;
   private final String name;
+  private final List<String> keys;
   private final @Nullable KeySummary summary;
   private final AtomicBoolean keysToName;
   private final boolean byCaller;
@@ -56,6 +57,7 @@ public final class ArrowShuffler implements AutoCloseable {
     FieldShape extracted = FieldShapes.of(FieldShapes.withOwnDictionaries(whole));
     Partitioning partitioning = builder.checkedPartitioning();
     this.name = name;
+    keys = partitioning.keys();
     context = builder.chosenContext();
     shape = FieldShapes.of(whole);
     lending = new VectorLending(extracted, builder.schema.getCustomMetadata(), builder.allocator);
@@ -165,7 +167,8 @@ public final class ArrowShuffler implements AutoCloseable {
         context,
         name.substring(0, Math.min(name.length(), MAX_NAME_STEM)) + " statistics",
         columns,
-        summary);
+        summary,
+        keys);
   }
 
   /** Returns the rank that receives a partition. */

@@ -39,6 +39,6 @@ public final class KeySketch {
    * Merges all ranks' sketches in a collective of this name, and returns the same result on each.
    */
   public KeyStatistics gather(Context context, String name) throws InterruptedException {
-    return new KeyStatistics(summary.gather(context, name));
+    return new KeyStatistics(summary.gather(context, name, keys), keys.size());
   }
 }

@@ -18,9 +18,11 @@ public final class KeyStatistics {
 
   private final long rows;
   private final long distinct;
+  private final int columns;
   private final List<FrequentKeys.Count> heaviest;
 
-  KeyStatistics(KeySummary all) {
+  KeyStatistics(KeySummary all, int columns) {
+    this.columns = columns;
     rows = all.rows();
     distinct = all.distinct();
     heaviest = all.heaviest();
@@ -46,7 +48,11 @@ public final class KeyStatistics {
         .toList();
   }
 
-  Map<Long, Double> sharesByHash() {
+  Map<Long, Double> sharesByHash(List<String> keys) {
+    if (keys.size() != columns) {
+      throw new IllegalArgumentException(
+          "the statistics are of %d key columns, but the hash has %s".formatted(columns, keys));
+    }
     return heaviest.stream()
         .collect(Collectors.toMap(FrequentKeys.Count::hash, key -> (double) key.rows() / rows));
   }

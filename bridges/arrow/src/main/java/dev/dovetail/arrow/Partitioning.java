@@ -107,7 +107,7 @@ public final class Partitioning {
    * @param skewed of this side's keys
    */
   public Partitioning spreading(KeyStatistics skewed) {
-    HotKeys hot = new HotKeys(hash(), skewed.sharesByHash());
+    HotKeys hot = new HotKeys(hash(), skewed.sharesByHash(keys));
     return new Partitioning(
         Kind.SPREAD,
         partitions,
@@ -124,7 +124,7 @@ public final class Partitioning {
    * @param skewed of the keys of the side that is spread
    */
   public Partitioning repeating(KeyStatistics skewed) {
-    HotKeys hot = new HotKeys(hash(), skewed.sharesByHash());
+    HotKeys hot = new HotKeys(hash(), skewed.sharesByHash(keys));
     return new Partitioning(
         Kind.REPEAT,
         partitions,
@@ -165,6 +165,10 @@ public final class Partitioning {
 
   boolean isFunctionOfKeys() {
     return kind == Kind.HASH || kind == Kind.RANGE;
+  }
+
+  List<String> keys() {
+    return keys;
   }
 
   boolean hasKeys() {

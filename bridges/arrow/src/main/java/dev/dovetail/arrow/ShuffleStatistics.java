@@ -4,13 +4,14 @@ import dev.dovetail.arrow.internal.exchange.ColumnShuffler;
 import dev.dovetail.arrow.internal.placement.KeySummary;
 import dev.dovetail.engine.Context;
 import dev.dovetail.engine.Reduction;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What all ranks inserted into one shuffle. Immutable, so any thread may use it. */
 public final class ShuffleStatistics {
-  /** Each partition's rows, and then each one's bytes. */
+  /** Each partition's rows, then each one's bytes, and last how many ranks sketched. */
   private final long[] sums;
 
   private final @Nullable KeyStatistics keys;
@@ -21,10 +22,15 @@ public final class ShuffleStatistics {
   }
 
   static ShuffleStatistics gather(
-      Context context, String name, ColumnShuffler columns, @Nullable KeySummary summary)
+      Context context,
+      String name,
+      ColumnShuffler columns,
+      @Nullable KeySummary summary,
+      List<String> keys)
       throws InterruptedException {
     int partitions = columns.shuffler().partitions();
-    long[] own = new long[2 * partitions];
+    long[] own = new long[2 * partitions + 1];
+    own[2 * partitions] = summary == null ? 0 : 1;
     columns
         .sent()
         .forEach(
@@ -33,8 +39,15 @@ public final class ShuffleStatistics {
               own[partitions + partition] = sent.bytes();
             });
     long[] sums = context.allReduce(name, own, Reduction.SUM).await();
+    if (sums[2 * partitions] % context.ranks() != 0) {
+      throw new IllegalStateException(
+          name + ": only some ranks opened the shuffle with sketchKeys() or nameKeys()");
+    }
     return new ShuffleStatistics(
-        sums, summary == null ? null : new KeyStatistics(summary.gather(context, name)));
+        sums,
+        summary == null
+            ? null
+            : new KeyStatistics(summary.gather(context, name, keys), keys.size()));
   }
 
   /** Returns how many partitions there are. */

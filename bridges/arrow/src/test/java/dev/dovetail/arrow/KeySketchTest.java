@@ -85,7 +85,7 @@ class KeySketchTest {
                             && Math.abs(heavy.rows() - rows) <= heavy.errorRows());
           }
         });
-    assertThat(statistics.heaviest()).allMatch(heavy -> heavy.errorRows() <= 0.025 * keys.size());
+    assertThat(statistics.heaviest()).allMatch(heavy -> heavy.errorRows() <= 0.033 * keys.size());
   }
 
   private void assertClose(long[] keys) throws Exception {

@@ -244,6 +244,74 @@ class PartitioningTest {
     assertThat(ranks.engines.get(0).statistics().lifetime().report()).doesNotContain("customer");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aQuerysSmallLimitMakesTheChunksSmaller(boolean broadcast) throws Exception {
+    List<Integer> received =
+        ranks.each(
+            engine -> {
+              try (Query query = engine.context().query("small", 200 << 10);
+                  VectorSchemaRoot rows = batch(LongStream.range(0, 100_000).toArray());
+                  ArrowShuffler shuffler =
+                      shuffle(
+                              engine,
+                              rows,
+                              broadcast
+                                  ? Partitioning.broadcast()
+                                  : Partitioning.byHash(4, "customer"))
+                          .context(query.context())
+                          .open("rows")) {
+                shuffler.insert(rows);
+                return Batches.drain(shuffler).values().stream().mapToInt(List::size).sum();
+              }
+            });
+
+    assertThat(received.stream().mapToInt(count -> count).sum())
+        .isEqualTo(broadcast ? 1_600_000 : 400_000);
+  }
+
+  @Test
+  void aKeyWhoseOwnerChangesIsListedOnceAndBlamedOnNoRank() throws Exception {
+    RunReport report =
+        ranks
+            .each(
+                engine -> {
+                  try (Query query = engine.context().query("twice");
+                      VectorSchemaRoot orders = batch(halfHot(engine.rank()))) {
+                    for (int owner : List.of(1, 2)) {
+                      try (ArrowShuffler shuffler =
+                          shuffle(engine, orders, Partitioning.byHash(1, "customer"))
+                              .ownership((partition, partitions, count) -> owner)
+                              .context(query.context())
+                              .nameKeys()
+                              .open("orders")) {
+                        shuffler.insert(orders);
+                        shuffler.finish().await();
+                      }
+                    }
+                    return query.gatherReport().await();
+                  }
+                })
+            .get(0);
+
+    assertThat(report.report()).containsOnlyOnce("customer=42").contains("customer=42 (50%)");
+  }
+
+  @Test
+  void sketchesOfOtherKeysAreRefused() throws Exception {
+    assertThatThrownBy(
+            () ->
+                ranks.each(
+                    engine ->
+                        new KeySketch(engine.rank() == 0 ? "a" : "b")
+                            .gather(engine.context(), "keys")))
+        .hasMessageContainingAll("[a]", "[b]");
+    KeyStatistics ofOne =
+        ranks.each(engine -> new KeySketch("a").gather(engine.context(), "keys")).get(0);
+    assertThatThrownBy(() -> Partitioning.byHash(4, "a", "b").spreading(ofOne))
+        .hasMessageContaining("of 1 key columns");
+  }
+
   @Test
   void ranksThatPlaceRowsDifferentlyAreFoundOut() {
     assertThatThrownBy(

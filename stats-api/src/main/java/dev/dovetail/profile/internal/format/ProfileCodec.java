@@ -91,7 +91,7 @@ final class ProfileCodec {
       aggregate.addKeys(
           new KeyRows(
               in.number(),
-              in.list(() -> new KeyRows.Key(in.text(), in.between(0, ranks - 1), in.number()))));
+              in.list(() -> new KeyRows.Key(in.text(), in.between(-1, ranks - 1), in.number()))));
     }
     return aggregate;
   }

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * Finds the heaviest keys among rows, in fixed space: a Misra-Gries summary of a sample. Keys are
  * told apart by a 64-bit hash. Not thread-safe.
  *
- * <p>The first 65,536 rows all count. From then on one random row stands for a run of rows, which
- * is at most one 32,768th of those so far, so most rows cost a subtraction.
+ * <p>The first 32,768 rows all count. From then on one random row stands for a run of rows, which
+ * is at most one 16,384th of those so far, so most rows cost a subtraction.
  */
 public final class FrequentKeys {
   /** Lighter keys are not reported, since the errors could make up too much of their count. */
@@ -23,7 +23,11 @@ public final class FrequentKeys {
 
   private static final int COUNTERS = 2048;
   private static final int SLOTS = 2 * COUNTERS;
-  private static final long EXACT_ROWS = 32_768;
+  private static final long EXACT_ROWS = 16_384;
+
+  /** The median of so many counters stands for that of all. */
+  private static final int MEDIAN_OF = 63;
+
   private static final int LONGEST_RUN = 256;
   private static final double STANDARD_ERRORS = 4;
 
@@ -48,7 +52,7 @@ public final class FrequentKeys {
   /** The rows that the sample so far stands for. */
   private long sampledRows;
 
-  /** The most by which any count is too low, which is at most a 1,024th of the rows. */
+  /** The most by which any count is too low, about a 1,024th of the rows at worst. */
   private long dropped;
 
   /** The rows of the run that is being sampled, and the position of its chosen row among all. */
@@ -124,13 +128,13 @@ public final class FrequentKeys {
     long[] oldHashes = hashes;
     long[] oldCounts = counts;
     @Nullable Name[] oldNames = names;
-    long[] sorted = new long[COUNTERS + 1];
-    for (int old = 0, next = 0; old < SLOTS; old++) {
+    long[] sorted = new long[MEDIAN_OF];
+    for (int old = 0, next = 0; next < MEDIAN_OF; old++) {
       sorted[next] = oldCounts[old];
       next += oldCounts[old] == 0 ? 0 : 1;
     }
-    Arrays.sort(sorted, 0, COUNTERS);
-    long median = sorted[COUNTERS / 2];
+    Arrays.sort(sorted);
+    long median = sorted[MEDIAN_OF / 2];
     dropped += median;
     hashes = new long[SLOTS];
     counts = new long[SLOTS];

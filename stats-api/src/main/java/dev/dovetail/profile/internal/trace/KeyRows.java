@@ -15,20 +15,24 @@ public record KeyRows(long rows, List<Key> keys) {
   public static final int MAX_KEYS = 32;
   public static final KeyRows NONE = new KeyRows(0, List.of());
 
-  /** A key and the rank that received its rows. */
+  /** A key and the rank that received its rows, or -1 if that changed from call to call. */
   public record Key(String text, int owner, long rows) {}
 
   /** Adds up the rows of equal keys, and keeps the heaviest. */
   public static KeyRows sum(List<KeyRows> parts) {
-    Map<Key, Long> sums = new HashMap<>();
+    Map<String, Key> sums = new HashMap<>();
     parts.forEach(
         part ->
             part.keys.forEach(
-                key -> sums.merge(new Key(key.text, key.owner, 0), key.rows, Long::sum)));
+                key ->
+                    sums.merge(
+                        key.text,
+                        key,
+                        (a, b) ->
+                            new Key(a.text, a.owner == b.owner ? a.owner : -1, a.rows + b.rows))));
     return new KeyRows(
         parts.stream().mapToLong(KeyRows::rows).sum(),
-        sums.entrySet().stream()
-            .map(sum -> new Key(sum.getKey().text, sum.getKey().owner, sum.getValue()))
+        sums.values().stream()
             .sorted(Comparator.comparingLong((Key key) -> -key.rows).thenComparing(Key::text))
             .limit(MAX_KEYS)
             .toList());

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A key whose rows alone overload the rank that owns it. */
@@ -21,8 +22,11 @@ public record HotKey(String operation, String text, int rank, double share) {
   /** A key with fewer rows costs no time worth a mention. */
   private static final long LEAST_ROWS = 1_000;
 
+  private static final int MAX_LISTED = 5;
+  private static final double LEAST_LISTED_SHARE = 0.01;
+
   /** Returns the keys that the ranks reported, by the name of the operation. */
-  public static Map<String, KeyRows> reported(RunData run) {
+  private static Map<String, KeyRows> reported(RunData run) {
     Map<String, List<KeyRows>> parts = new LinkedHashMap<>();
     for (WindowData window : run.windows().values()) {
       for (OperationAggregate aggregate : window.aggregates()) {
@@ -53,7 +57,7 @@ public record HotKey(String operation, String text, int rank, double share) {
                       .sum();
               double mean = 1.0 / run.rankCount();
               for (KeyRows.Key key : keys.keys()) {
-                double load = totals.load(key.owner(), false) / all;
+                double load = key.owner() < 0 ? 0 : totals.load(key.owner(), false) / all;
                 if (key.rows() >= LEAST_ROWS
                     && load >= LEAST_OVER_MEAN * mean
                     && keys.share(key) >= (load - mean) / 2) {
@@ -63,6 +67,25 @@ public record HotKey(String operation, String text, int rank, double share) {
             });
     hot.sort(Comparator.comparingDouble(key -> -key.share));
     return hot;
+  }
+
+  /** Returns a line for each operation with a key of 1% or more. */
+  public static List<String> listing(RunData run) {
+    List<String> lines = new ArrayList<>();
+    reported(run)
+        .forEach(
+            (name, keys) -> {
+              String heaviest =
+                  keys.keys().stream()
+                      .filter(key -> keys.share(key) >= LEAST_LISTED_SHARE)
+                      .limit(MAX_LISTED)
+                      .map(key -> key.text() + " (" + Wording.percent(keys.share(key)) + ")")
+                      .collect(Collectors.joining("; "));
+              if (!heaviest.isEmpty()) {
+                lines.add(Wording.printable("Heaviest keys of \"" + name + "\": " + heaviest));
+              }
+            });
+    return lines;
   }
 
   public String words() {

@@ -52,9 +52,9 @@ public final class PartitioningCost {
 
   private PartitioningCost() {}
 
-  /** Takes the number of rounds (default 31). */
+  /** Takes the number of rounds (default 101). */
   public static void main(String[] args) throws Exception {
-    int rounds = args.length > 0 ? Integer.parseInt(args[0]) : 31;
+    int rounds = args.length > 0 ? Integer.parseInt(args[0]) : 101;
     List<Engine> engines =
         Engine.startLocal(RANKS, Options.builder().memoryLimit(1L << 30).build());
     ExecutorService threads = Executors.newFixedThreadPool(RANKS);

@@ -352,7 +352,7 @@ class ShuffleCommandTest {
     var hidden = shuffle("t.csv", "--key", "customer", "--ranks", 3, "--in-process", "--no-keys");
 
     String words = "key customer=\"Acme, Inc\" is 61% of the rows";
-    assertThat(named.stdout()).contains(words);
+    assertThat(named.stdout()).contains(words, "Heaviest keys");
     assertThat(Command.dovetail(folder, "report", List.of("run.json")).run().stdout())
         .contains(words);
     assertThat(hidden.stdout()).contains("Verdict").doesNotContain("Acme");
@@ -373,8 +373,7 @@ class ShuffleCommandTest {
         "--partitions",
         4,
         "--in-process",
-        "--seed",
-        1,
+        "--seed=-1",
         "--out",
         "out");
 

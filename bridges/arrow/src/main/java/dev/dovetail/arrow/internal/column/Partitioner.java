@@ -11,6 +11,9 @@ public final class Partitioner {
   /** Large enough to hide the cost of a chunk, small enough to be sent while still in the cache. */
   private static final int USUAL_CHUNK_BYTES = 1 << 20;
 
+  /** A query's limit may be far below the rank's, which bounds the largest chunk. */
+  private static final int CHUNKS_IN_LIMIT = 8;
+
   private static final int USUAL_BYTES_PER_ARRAY = 4096;
   private static final int USUAL_MAX_VALUES = 1 << 22;
 
@@ -33,13 +36,21 @@ public final class Partitioner {
   private final int usualBlockRows;
 
   /** Prepares for batches of one shape; {@code keys} are the positions of the key columns. */
-  public Partitioner(FieldShape shape, List<Integer> keys, int partitions, int maxChunkBytes) {
+  public Partitioner(
+      FieldShape shape,
+      List<Integer> keys,
+      int partitions,
+      int maxChunkBytes,
+      long memoryLimitBytes) {
     this.shape = shape;
     this.keys = List.copyOf(keys);
     this.partitions = partitions;
     this.maxChunkBytes = maxChunkBytes;
     long wide = (long) shape.flattened().size() * USUAL_BYTES_PER_ARRAY;
-    usualChunkBytes = Math.min(maxChunkBytes, Math.max(USUAL_CHUNK_BYTES, wide));
+    usualChunkBytes =
+        Math.min(
+            Math.min(maxChunkBytes, memoryLimitBytes / CHUNKS_IN_LIMIT),
+            Math.max(USUAL_CHUNK_BYTES, wide));
     usualBlockRows = (int) Math.max(1 << 16, Math.min(1 << 20, partitions * 4096L));
   }
 
@@ -145,7 +156,7 @@ public final class Partitioner {
       sink.accept(partition, chunk);
     } else if (rows > 1) {
       // Aims a little low, so that uneven rows seldom need a second split.
-      long wanted = chunk == null ? 2 : chunk.bytes() * 33 / 32 / usualChunkBytes + 1;
+      long wanted = chunk == null ? 2 : chunk.bytes() * 33 / 32 / Math.max(1, usualChunkBytes) + 1;
       long pieces = Math.min(rows, wanted);
       for (long i = 0; i < pieces; i++) {
         emit(partition, Slice.range(slices, rows * i / pieces, rows * (i + 1) / pieces), sink);

@@ -71,7 +71,12 @@ public final class ColumnShuffler implements AutoCloseable {
             .getBytes(UTF_8));
     schemaChecksum = ByteBuffer.allocate(Integer.BYTES).putInt((int) checksum.getValue()).array();
     partitioner =
-        new Partitioner(shape, routing.keys(), routing.partitions(), context.maxChunkBytes());
+        new Partitioner(
+            shape,
+            routing.keys(),
+            routing.partitions(),
+            context.maxChunkBytes(),
+            memory.usage().limitBytes());
     Ownership ownership = routing.ownership();
     shuffler =
         ownership == null

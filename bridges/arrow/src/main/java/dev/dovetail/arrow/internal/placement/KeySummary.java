@@ -80,14 +80,22 @@ public final class KeySummary {
   }
 
   /** Sends it to every rank, and returns the same merged summary on each. */
-  public KeySummary gather(Context context, String name) throws InterruptedException {
+  public KeySummary gather(Context context, String name, List<String> keys)
+      throws InterruptedException {
     VarintWriter out = new VarintWriter();
+    out.list(keys, out::text);
     synchronized (this) {
       frequent.writeTo(out.bytes(Objects.requireNonNull(distinct).getState()));
     }
     KeySummary all = new KeySummary(0, true);
     for (byte[] part : context.allGather(name, out.toBytes()).await()) {
       VarintReader in = new VarintReader(ByteBuffer.wrap(part));
+      List<String> theirs = in.list(in::text);
+      if (!theirs.equals(keys)) {
+        throw new IllegalArgumentException(
+            "sketch \"%s\": another rank has the keys %s, and this one %s"
+                .formatted(name, theirs, keys));
+      }
       Objects.requireNonNull(all.distinct).add(UltraLogLog.wrap(in.bytes()));
       all.frequent.mergeFrom(in);
     }

@@ -68,4 +68,16 @@ public final class Units {
       return (int) whole(text, 1, 65_535);
     }
   }
+
+  /** Any number of 64 bits; without it, the command reads a long as a size. */
+  public static final class Whole implements ITypeConverter<Long> {
+    @Override
+    public Long convert(String text) {
+      try {
+        return Long.parseLong(text.strip());
+      } catch (NumberFormatException e) {
+        throw new TypeConversionException("\"" + text + "\" is not a whole number of 64 bits");
+      }
+    }
+  }
 }

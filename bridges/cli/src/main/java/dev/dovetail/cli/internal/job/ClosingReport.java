@@ -5,9 +5,11 @@ import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.text.RunText;
 import dev.dovetail.profile.internal.trace.RunData;
+import dev.dovetail.profile.internal.verdict.HotKey;
 import dev.dovetail.profile.internal.view.ReportData;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** The short text that ends a successful run. */
 final class ClosingReport {
@@ -17,7 +19,13 @@ final class ClosingReport {
     RunData data = ReportData.of(run);
     return totals(data)
         + format(
-            "%n%s%n%n%s%n%s%n", RunText.ranks(data), audit(run.ranks()), run.verdict().strip());
+            "%n%s%n%n%s%n%s%s%n",
+            RunText.ranks(data),
+            audit(run.ranks()),
+            HotKey.listing(data).stream()
+                .map(line -> format("%s%n", line))
+                .collect(Collectors.joining()),
+            run.verdict().strip());
   }
 
   private static String totals(RunData run) {

@@ -2,6 +2,7 @@ package dev.dovetail.cli.internal.shuffle;
 
 import dev.dovetail.cli.internal.input.BadInput;
 import dev.dovetail.cli.internal.input.ErrorText;
+import dev.dovetail.cli.internal.input.Units;
 import dev.dovetail.cli.internal.job.Job;
 import dev.dovetail.cli.internal.job.JobOptions;
 import dev.dovetail.cli.internal.job.PassResult;
@@ -64,6 +65,7 @@ public final class ShuffleCommand implements Callable<Integer>, Job {
   @Option(
       names = "--seed",
       paramLabel = "N",
+      converter = Units.Whole.class,
       description = "Vary the hash (default 0), to split a part of an earlier shuffle again.")
   private long seed;
 

@@ -1,5 +1,6 @@
 package dev.dovetail.engine.internal.telemetry.profiler;
 
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,14 @@ final class CallSites {
       return ++occurrences;
     }
   }
+
+  private static final Set<String> ARROW_API =
+      Set.of(
+          "dev.dovetail.arrow.ArrowShuffler",
+          "dev.dovetail.arrow.ArrowShuffler$Builder",
+          "dev.dovetail.arrow.KeySketch",
+          "dev.dovetail.arrow.RangeSampler",
+          "dev.dovetail.arrow.ShuffleStatistics");
 
   private final ConcurrentHashMap<String, Site> sites = new ConcurrentHashMap<>();
 
@@ -65,6 +74,6 @@ final class CallSites {
   private static boolean isLibrary(String type) {
     return type.startsWith("dev.dovetail.engine.")
         || type.startsWith("dev.dovetail.arrow.internal.")
-        || type.startsWith("dev.dovetail.arrow.ArrowShuffler$");
+        || ARROW_API.contains(type);
   }
 }
