@@ -2,6 +2,8 @@ package dev.dovetail.stats;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * stripe directly. The reader empties rings and stripes into the two views. A value is in one place
  * at a time and is added as a whole, which is why count, sum, min, max and buckets always agree.
  *
+ * <p>When a busy thread is not at its own place in the small table of rings, the series gets a wide
+ * table, in which only busy threads take a ring. So idle threads of a pool slow nobody down.
+ *
  * <p>Rings and stripes are bounded in number, made when first needed, and then reused forever.
  */
 final class Recorder implements Series {
@@ -20,6 +25,7 @@ final class Recorder implements Series {
       Integer.highestOneBit(Runtime.getRuntime().availableProcessors());
   static final int RINGS = Math.max(16, Math.min(256, 4 * CORES));
   static final @Nullable ThreadRing[] NO_RINGS = new ThreadRing[RINGS];
+  static final int WIDE_RINGS = 512;
   static final int STRIPES = Math.max(4, Math.min(64, 2 * CORES));
   private static final int PROBES = 4;
   private static final int COUNTER_RING_CAPACITY = 32;
@@ -34,6 +40,8 @@ final class Recorder implements Series {
   final Labels labels;
   final boolean histogram;
   private final @Nullable ThreadRing[] rings = new ThreadRing[RINGS];
+  private final AtomicReference<@Nullable ThreadRing @Nullable []> wideRings =
+      new AtomicReference<>();
   private final AtomicReferenceArray<@Nullable Stripe> stripes =
       new AtomicReferenceArray<>(STRIPES);
 
@@ -67,14 +75,18 @@ final class Recorder implements Series {
    * <p>This is one method on purpose. HotSpot inlines hot methods of up to 325 bytecodes, and with
    * this one inside it, {@link Handle#append} grows too large to be inlined into its callers.
    */
-  void recordSlowly(Thread thread, long given) {
+  void recordSlowly(Handle handle, Thread thread, long given) {
     long value = Math.max(0, given);
     if (given < 0) {
       registry.countNegativeValue();
     }
 
     int home = (int) thread.getId();
-    ThreadRing ring = null;
+    @Nullable ThreadRing[] wide = wideRings.get();
+    ThreadRing ring = wide == null ? null : wide[home & (WIDE_RINGS - 1)];
+    if (ring != null && !ring.isOwnedBy(thread)) {
+      ring = null;
+    }
     for (int probe = 0; ring == null && probe < PROBES; probe++) {
       ThreadRing candidate = rings[(home + probe) & (RINGS - 1)];
       if (candidate != null && candidate.isOwnedBy(thread)) {
@@ -82,12 +94,7 @@ final class Recorder implements Series {
       }
     }
     for (int probe = 0; ring == null && probe < PROBES; probe++) {
-      int index = (home + probe) & (RINGS - 1);
-      if ((ThreadRing) RING.getVolatile(rings, index) == null) {
-        int capacity = histogram ? ThreadRing.MAX_CAPACITY : COUNTER_RING_CAPACITY;
-        RING.compareAndSet(rings, index, (ThreadRing) null, new ThreadRing(capacity, index));
-      }
-      ThreadRing candidate = (ThreadRing) RING.getVolatile(rings, index);
+      ThreadRing candidate = ringAt(rings, home + probe);
       if (candidate.tryClaim(thread)) {
         ring = candidate;
       }
@@ -101,21 +108,45 @@ final class Recorder implements Series {
       int index = (hint + attempt) & (STRIPES - 1);
       Stripe stripe = stripe(index);
       if (stripe.tryLock()) {
+        boolean busy;
         try {
           if (ring != null) {
             ring.flushTo(stripe);
           }
           stripe.add(value);
+          busy = ring != null || ++stripe.directValues % ThreadRing.MAX_CAPACITY == 0;
         } finally {
           stripe.unlock();
         }
         if (ring != null && attempt > 0) {
           ring.stripeHint = index;
         }
+        @Nullable ThreadRing[] shown = handle.rings;
+        if (busy && (ring == null || shown[home & (shown.length - 1)] != ring)) {
+          claimWideRing(handle, thread);
+        }
         return;
       }
       Stripe.pause(attempt);
     }
+  }
+
+  private void claimWideRing(Handle handle, Thread thread) {
+    if (wideRings.get() == null) {
+      wideRings.compareAndSet(null, new ThreadRing[WIDE_RINGS]);
+    }
+    @Nullable ThreadRing[] wide = Objects.requireNonNull(wideRings.get());
+    ringAt(wide, (int) thread.getId()).tryClaim(thread);
+    handle.replaceRings(rings, wide);
+  }
+
+  private ThreadRing ringAt(@Nullable ThreadRing[] table, int place) {
+    int index = place & (table.length - 1);
+    if ((ThreadRing) RING.getVolatile(table, index) == null) {
+      int capacity = histogram ? ThreadRing.MAX_CAPACITY : COUNTER_RING_CAPACITY;
+      RING.compareAndSet(table, index, (ThreadRing) null, new ThreadRing(capacity, index));
+    }
+    return (ThreadRing) RING.getVolatile(table, index);
   }
 
   Stripe stripe(int index) {
@@ -130,12 +161,10 @@ final class Recorder implements Series {
 
   /** Moves all that was recorded into both views, and returns the one asked for. */
   Summary collect(Collector.View view, Accumulator accumulator, long[] scratch) {
-    for (int i = 0; i < RINGS; i++) {
-      ThreadRing ring = (ThreadRing) RING.getVolatile(rings, i);
-      if (ring != null) {
-        ring.drainTo(accumulator, scratch);
-        ring.releaseIfAbandoned();
-      }
+    drain(rings, accumulator, scratch);
+    @Nullable ThreadRing[] wide = wideRings.get();
+    if (wide != null) {
+      drain(wide, accumulator, scratch);
     }
     Summary fresh = accumulator.take();
     for (int i = 0; i < STRIPES; i++) {
@@ -153,5 +182,15 @@ final class Recorder implements Series {
       window = Summary.EMPTY;
     }
     return result;
+  }
+
+  private static void drain(@Nullable ThreadRing[] table, Accumulator accumulator, long[] scratch) {
+    for (int i = 0; i < table.length; i++) {
+      ThreadRing ring = (ThreadRing) RING.getVolatile(table, i);
+      if (ring != null) {
+        ring.drainTo(accumulator, scratch);
+        ring.releaseIfAbandoned();
+      }
+    }
   }
 }

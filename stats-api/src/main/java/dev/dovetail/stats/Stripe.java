@@ -22,6 +22,9 @@ final class Stripe extends Accumulator {
   private volatile boolean held;
   private volatile boolean wanted;
 
+  /** Values from threads without a ring, counted under the lock. */
+  int directValues;
+
   Stripe(boolean histogram) {
     super(histogram);
   }

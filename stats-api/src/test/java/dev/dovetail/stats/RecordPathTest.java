@@ -4,8 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.spi.ToolProvider;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class RecordPathTest {
@@ -45,5 +52,35 @@ class RecordPathTest {
         recorder.collect(
             Collector.View.WINDOW, new Accumulator(true), new long[ThreadRing.MAX_CAPACITY]);
     assertThat(all.sum()).isEqualTo(50_005_000);
+  }
+
+  @Test
+  void aBusyThreadGetsTheFastPathWhileIdleOnesKeepTheirRings() throws Exception {
+    Statistics statistics = Statistics.create();
+    Distribution sizes = statistics.distribution("size", Unit.BYTES);
+    List<ExecutorService> pool =
+        Stream.generate(Executors::newSingleThreadExecutor).limit(200).toList();
+    try {
+      for (ExecutorService thread : pool) {
+        thread.submit(() -> sizes.record(1)).get();
+      }
+      for (ExecutorService thread : pool.subList(190, 200)) {
+        Future<Boolean> hasItsOwnPlace =
+            thread.submit(
+                () -> {
+                  LongStream.rangeClosed(1, 1000).forEach(sizes::record);
+                  Thread self = Thread.currentThread();
+                  ThreadRing ring = sizes.rings[(int) self.getId() & (sizes.rings.length - 1)];
+                  return ring != null && ring.isOwnedBy(self);
+                });
+        assertThat(hasItsOwnPlace.get()).isTrue();
+      }
+      assertThat(Arrays.stream(sizes.rings).filter(Objects::nonNull).count())
+          .isLessThanOrEqualTo(Recorder.RINGS + 10);
+      assertThat(statistics.snapshot().get("size").count()).isEqualTo(200 + 10 * 1000);
+      assertThat(statistics.snapshot().get("size").sum()).isEqualTo(200 + 10 * 500_500);
+    } finally {
+      pool.forEach(ExecutorService::shutdown);
+    }
   }
 }
