@@ -16,37 +16,17 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Field;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class KeySketchTest {
-  private final BufferAllocator allocator = new RootAllocator();
-  private Ranks ranks;
-
-  @BeforeAll
-  void start() throws Exception {
-    ranks = new Ranks(3, 8 << 20);
-  }
-
-  @AfterAll
-  void stop() {
-    ranks.close();
-    allocator.close();
-  }
-
-  private VectorSchemaRoot batch(long... keys) {
-    return VectorSchemaRoot.of(Batches.longs(allocator, "customer", keys));
+class KeySketchTest extends SharedRanks {
+  KeySketchTest() {
+    super(3, 8 << 20);
   }
 
   /** Deals runs of the keys out to the ranks, and compares the merged sketch with exact counts. */

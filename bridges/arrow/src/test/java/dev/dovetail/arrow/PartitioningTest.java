@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 
 import dev.dovetail.buffer.Reservation;
-import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Query;
 import dev.dovetail.profile.RunReport;
 import java.util.HashSet;
@@ -16,40 +15,15 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class PartitioningTest {
-  private final BufferAllocator allocator = new RootAllocator();
-  private Ranks ranks;
-
-  @BeforeAll
-  void start() throws Exception {
-    ranks = new Ranks(4, 4 << 20);
-  }
-
-  @AfterAll
-  void stop() {
-    ranks.close();
-    allocator.close();
-  }
-
-  private VectorSchemaRoot batch(long... keys) {
-    return VectorSchemaRoot.of(Batches.longs(allocator, "customer", keys));
-  }
-
-  private ArrowShuffler.Builder shuffle(
-      Engine engine, VectorSchemaRoot like, Partitioning partitioning) {
-    return ArrowShuffler.builder(engine, like.getSchema(), allocator).partitioning(partitioning);
+class PartitioningTest extends SharedRanks {
+  PartitioningTest() {
+    super(4, 4 << 20);
   }
 
   private static long[] halfHot(int rank) {

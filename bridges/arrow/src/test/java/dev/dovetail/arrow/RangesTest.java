@@ -17,43 +17,18 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.memory.util.Float16;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class RangesTest {
-  private final BufferAllocator allocator = new RootAllocator();
-  private Ranks ranks;
-
-  @BeforeAll
-  void start() throws Exception {
-    ranks = new Ranks(3, 8 << 20);
-  }
-
-  @AfterAll
-  void stop() {
-    ranks.close();
-    allocator.close();
-  }
-
-  private VectorSchemaRoot batch(long... keys) {
-    return VectorSchemaRoot.of(Batches.longs(allocator, "customer", keys));
-  }
-
-  private ArrowShuffler.Builder shuffle(
-      Engine engine, VectorSchemaRoot like, Partitioning partitioning) {
-    return ArrowShuffler.builder(engine, like.getSchema(), allocator).partitioning(partitioning);
+class RangesTest extends SharedRanks {
+  RangesTest() {
+    super(3, 8 << 20);
   }
 
   static Stream<Field> orderedTypes() {

@@ -29,11 +29,11 @@ final class BatchBody {
   private final IpcSource source;
   private final long start;
   private final long size;
-  private final Codec codec;
+  private final IpcCodec codec;
   private final Arena arena;
   private @Nullable Region whole;
 
-  BatchBody(IpcSource source, IpcSource.Frame frame, Codec codec, Arena arena) {
+  BatchBody(IpcSource source, IpcSource.Frame frame, IpcCodec codec, Arena arena) {
     this.source = source;
     this.start = frame.bodyOffset();
     this.size = frame.end() - start;
@@ -48,7 +48,7 @@ final class BatchBody {
     if (length == 0) {
       return Region.EMPTY;
     }
-    if (codec != Codec.NONE) {
+    if (codec != IpcCodec.NONE) {
       return compressed(start + offset, length);
     }
     if (size > SMALL_BYTES) {
@@ -75,7 +75,7 @@ final class BatchBody {
     if (claimed == STORED || claimed == 0) {
       return plain(offset + Long.BYTES, claimed == 0 ? 0 : packed);
     }
-    boolean lz4 = codec == Codec.LZ4;
+    boolean lz4 = codec == IpcCodec.LZ4;
     if (claimed < 0 || claimed > packed * (lz4 ? MAX_LZ4_RATIO : MAX_ZSTD_RATIO)) {
       throw new IllegalArgumentException(packed + " compressed bytes claim to hold " + claimed);
     }

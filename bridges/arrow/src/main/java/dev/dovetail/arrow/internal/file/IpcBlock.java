@@ -8,7 +8,12 @@ import java.util.OptionalLong;
  * @param dictionary the id, for a dictionary batch
  */
 record IpcBlock(
-    long offset, long bodyBytes, long rows, OptionalLong dictionary, boolean delta, Codec codec) {
+    long offset,
+    long bodyBytes,
+    long rows,
+    OptionalLong dictionary,
+    boolean delta,
+    IpcCodec codec) {
   boolean isBatch() {
     return dictionary.isEmpty();
   }

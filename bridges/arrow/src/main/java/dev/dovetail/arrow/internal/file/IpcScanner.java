@@ -142,14 +142,14 @@ final class IpcScanner {
     IpcBlock block;
     if (message != null && message.headerType() == MessageHeader.RecordBatch) {
       var batch = (RecordBatch) message.header(new RecordBatch());
-      Codec codec = Codec.of(path, message, batch);
+      IpcCodec codec = IpcCodec.of(path, message, batch);
       block =
           new IpcBlock(
               offset, message.bodyLength(), batch.length(), OptionalLong.empty(), false, codec);
     } else if (message != null && message.headerType() == MessageHeader.DictionaryBatch) {
       var batch = (DictionaryBatch) message.header(new DictionaryBatch());
       var id = OptionalLong.of(batch.id());
-      Codec codec = Codec.of(path, message, batch.data());
+      IpcCodec codec = IpcCodec.of(path, message, batch.data());
       block =
           new IpcBlock(
               offset, message.bodyLength(), batch.data().length(), id, batch.isDelta(), codec);

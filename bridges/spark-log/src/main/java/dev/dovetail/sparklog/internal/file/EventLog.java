@@ -82,7 +82,7 @@ public final class EventLog {
     List<String> listed = new ArrayList<>();
     long before = linesLeftOut;
     try (InputStream raw = Files.newInputStream(file);
-        InputStream in = Codecs.decode(raw)) {
+        InputStream in = LogCodecs.decode(raw)) {
       Lines lines = new Lines(in);
       while (lines.next()) {
         if (!readLine(lines)) {

@@ -121,7 +121,7 @@ record LogFiles(List<Path> files, List<String> notes) {
     }
     ByteArrayOutputStream sample = new ByteArrayOutputStream();
     try (InputStream raw = Files.newInputStream(file)) {
-      try (InputStream in = Codecs.decode(raw)) {
+      try (InputStream in = LogCodecs.decode(raw)) {
         Lines lines = new Lines(in);
         while (sample.size() < SAMPLE_BYTES && lines.number() < 1000 && lines.next()) {
           sample.write(lines.readNBytes(SAMPLE_BYTES));

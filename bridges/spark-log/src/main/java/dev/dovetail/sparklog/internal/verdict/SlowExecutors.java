@@ -70,14 +70,13 @@ final class SlowExecutors {
     }
   }
 
-  private final SparkQuery query;
   private final List<Comparison> all = new ArrayList<>();
   private final List<Comparison> slow;
   private final long warmUntil;
 
   /** Also tells the replay the speed of the slow ones. */
   SlowExecutors(SparkQuery query, List<StageModel> stages) {
-    this.query = query;
+
     query.executors().forEach(executor -> all.add(new Comparison(all.size(), executor)));
     long oldest = query.executors().stream().mapToLong(Executor::firstLaunch).min().orElse(0);
     warmUntil =

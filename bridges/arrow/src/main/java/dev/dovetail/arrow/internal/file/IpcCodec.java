@@ -12,7 +12,7 @@ import org.apache.arrow.flatbuf.MetadataVersion;
 import org.apache.arrow.flatbuf.RecordBatch;
 
 /** How the buffers of one batch or dictionary are compressed. */
-enum Codec {
+enum IpcCodec {
   NONE,
   LZ4,
   ZSTD;
@@ -21,7 +21,7 @@ enum Codec {
   private static final String EXPERIMENTAL_KEY = "ARROW:experimental_compression";
 
   /** Returns the codec of a message and the batch in it, or refuses one that is not read. */
-  static Codec of(Path file, Message message, RecordBatch batch) {
+  static IpcCodec of(Path file, Message message, RecordBatch batch) {
     BodyCompression compression = batch.compression();
     if (compression != null) {
       if (compression.method() != BodyCompressionMethod.BUFFER) {
@@ -44,7 +44,7 @@ enum Codec {
     return NONE;
   }
 
-  private static Codec named(Path file, String name) {
+  private static IpcCodec named(Path file, String name) {
     return switch (name.toLowerCase(Locale.ROOT)) {
       case "uncompressed" -> NONE;
       case "lz4" -> LZ4;

@@ -11,10 +11,10 @@ import net.jpountz.lz4.LZ4BlockInputStream;
 import org.xerial.snappy.SnappyInputStream;
 
 /** Spark's codecs, and gzip. A file's first bytes tell which, since logs are often renamed. */
-final class Codecs {
+final class LogCodecs {
   private static final int BUFFER_BYTES = 64 * 1024;
 
-  private Codecs() {}
+  private LogCodecs() {}
 
   /** Returns the decompressed bytes. The caller closes both streams. */
   static InputStream decode(InputStream file) throws IOException {
