@@ -18,6 +18,7 @@
     <module>bridges/micrometer</module>
     <module>bridges/opentelemetry</module>
     <module>bridges/redis</module>
+    <module>bridges/compression</module>
     <module>bridges/table</module>
     <module>bridges/arrow</module>
     <module>bridges/profile</module>
@@ -37,6 +38,7 @@
     <build.folder>target</build.folder>
     <chronicle.version>2026.4</chronicle.version>
     <jackson.version>2.23.0</jackson.version>
+    <lz4.version>1.14.1</lz4.version>
     <slf4j.version>2.0.20</slf4j.version>
     <spark.version>4.3.0</spark.version>
     <zstd.version>1.5.7-6</zstd.version>
@@ -47,8 +49,8 @@
     <test.jvm.flags/>
     <lint.options/>
     <!-- -Dlint.strict=-g lists every warning instead of stopping at the first file. -->
-    <opentelemetry.version>1.68.0</opentelemetry.version>
     <lint.strict>-Werror</lint.strict>
+    <opentelemetry.version>1.68.0</opentelemetry.version>
     <lint.common>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.* ${lint.options}</lint.common>
   </properties>
 
@@ -92,6 +94,11 @@
       <dependency>
         <groupId>dev.dovetail</groupId>
         <artifactId>dovetail-redis</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dovetail</groupId>
+        <artifactId>dovetail-compression</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -193,6 +200,10 @@
           <configuration>
             <!-- Tests compile and run on the class path; tests/examples tries the module path. -->
             <useModulePath>false</useModulePath>
+            <!-- The default builds method handles at each first use, which slows a cold start. -->
+            <compilerArgs>
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
           </configuration>
         </plugin>
         <plugin>
@@ -263,7 +274,7 @@
                   <version>0.14.4</version>
                 </path>
               </annotationProcessorPaths>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>${lint.strict}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

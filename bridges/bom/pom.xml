@@ -74,6 +74,11 @@
       </dependency>
       <dependency>
         <groupId>dev.dovetail</groupId>
+        <artifactId>dovetail-compression</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dovetail</groupId>
         <artifactId>dovetail-spark</artifactId>
         <version>${project.version}</version>
       </dependency>

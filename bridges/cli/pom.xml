@@ -40,6 +40,10 @@
     </dependency>
     <dependency>
       <groupId>dev.dovetail</groupId>
+      <artifactId>dovetail-compression</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.dovetail</groupId>
       <artifactId>dovetail-table</artifactId>
     </dependency>
     <dependency>

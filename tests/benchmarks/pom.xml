@@ -34,7 +34,12 @@
     <dependency>
       <groupId>dev.dovetail</groupId>
       <artifactId>dovetail-test-support</artifactId>
-      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

@@ -20,7 +20,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.dovetail</groupId>
-      <artifactId>dovetail-shuffle-engine</artifactId>
+      <artifactId>dovetail-compression</artifactId>
     </dependency>
     <dependency>
       <groupId>com.code-intelligence</groupId>

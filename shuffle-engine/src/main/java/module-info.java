@@ -13,6 +13,9 @@ module dev.dovetail.engine {
       dev.dovetail.cli,
       dev.dovetail.monitor,
       dev.dovetail.redis;
+  exports dev.dovetail.engine.internal.codec to
+      dev.dovetail.compression;
 
+  uses dev.dovetail.engine.internal.codec.Codec;
   uses dev.dovetail.rendezvous.RendezvousProvider;
 }

@@ -21,7 +21,7 @@ module dev.dovetail.stats {
       dev.dovetail.profile.page;
   exports dev.dovetail.profile.internal.keys to
       dev.dovetail.arrow,
-      dev.dovetail.engine,
+      dev.dovetail.cli,
       dev.dovetail.table;
   exports dev.dovetail.profile.internal.live to
       dev.dovetail.engine,
@@ -48,6 +48,7 @@ module dev.dovetail.stats {
       dev.dovetail.cli,
       dev.dovetail.profile.page;
   exports dev.dovetail.stats.internal to
+      dev.dovetail.cli,
       dev.dovetail.sparklog,
       dev.dovetail.monitor,
       dev.dovetail.arrow,

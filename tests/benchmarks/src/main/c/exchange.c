@@ -1,6 +1,6 @@
 /* The peer of `dovetail exchange`: exchange BYTES WARMUP CALLS.
- * In each call, one MPI_Alltoallv sends BYTES from each rank to every other. Prints the slowest
- * rank's seconds. */
+ * In each call, one MPI_Alltoallv sends BYTES from each rank to every other, and the rank
+ * reads all that came. Prints the slowest rank's seconds. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +21,7 @@ int main(int argc, char **argv) {
     offsets[peer] = peer * bytes;
   }
 
+  volatile long read = 0;
   double began = 0;
   for (int call = -warmup; call < calls; call++) {
     if (call == 0) {
@@ -28,6 +29,14 @@ int main(int argc, char **argv) {
       began = MPI_Wtime();
     }
     MPI_Alltoallv(out, counts, offsets, MPI_BYTE, in, counts, offsets, MPI_BYTE, MPI_COMM_WORLD);
+    for (int peer = 0; peer < ranks; peer++) {
+      const long *words = (const long *)(in + offsets[peer]);
+      long sum = 0;
+      for (size_t i = 0, count = counts[peer] / sizeof(long); i < count; i++) {
+        sum += words[i];
+      }
+      read += sum;
+    }
   }
 
   double seconds = MPI_Wtime() - began, slowest;

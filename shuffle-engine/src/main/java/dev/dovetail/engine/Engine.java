@@ -43,6 +43,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -208,14 +209,16 @@ public final class Engine implements AutoCloseable {
    * Begins a reset, which every rank must do. It fails unfinished operations, releases chunks that
    * were not taken out, starts a new statistics window and mends any failure that left all ranks
    * alive. If a rank does not join within {@link Options#timeout()} the work fails, and another
-   * call goes on waiting for that same reset. Addresses in the options have no effect any more.
+   * call goes on waiting for that same reset. Addresses in the options have no effect any more, and
+   * the transport, TLS and compression stay as they were at the start.
    *
    * @return work whose result is the window that the reset closed
-   * @throws IllegalArgumentException if the memory limit cannot work; nothing has changed then
+   * @throws IllegalArgumentException if the memory limit cannot work, or the options ask for TLS
+   *     that the engine lacks; nothing has changed then
    */
   public Work<Snapshot> resetAsync(Options options) {
     Options shared =
-        options.toBuilder()
+        options.withLinksOf(options()).toBuilder()
             .ranksInJvm(Math.max(options.ranksInJvm(), options().ranksInJvm()))
             .build();
     Budget budget =
@@ -305,12 +308,12 @@ public final class Engine implements AutoCloseable {
     log.started(memory.limit());
   }
 
-  void reportToMonitor(JoinRequest request) {
+  void reportToMonitor(JoinRequest request, @Nullable SSLContext tls) {
     options()
         .monitor()
         .ifPresent(
             address ->
-                monitor = MonitorSource.connect(this, address, request, telemetry, profiler));
+                monitor = MonitorSource.connect(this, address, request, tls, telemetry, profiler));
   }
 
   private void endWork() {
@@ -546,7 +549,8 @@ public final class Engine implements AutoCloseable {
               all.advertisedHost(),
               all.port(),
               all.startTimeout(),
-              stats.counter(Catalogue.STRANGERS_DROPPED)::increment);
+              stats.counter(Catalogue.STRANGERS_DROPPED)::increment,
+              Transports.features(all));
       return Startup.start(request, stats, all);
     }
   }

@@ -12,6 +12,7 @@ import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.stats.Statistics;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** An engine as its monitor sees it. */
@@ -36,7 +37,12 @@ final class MonitorSource implements RankProbe.Source {
 
   /** Starts to report, and returns at once. */
   static MonitorClient connect(
-      Engine engine, String address, JoinRequest request, Telemetry telemetry, Profiler profiler) {
+      Engine engine,
+      String address,
+      JoinRequest request,
+      @Nullable SSLContext tls,
+      Telemetry telemetry,
+      Profiler profiler) {
     int rank = engine.rank();
 
     var probe =
@@ -51,7 +57,8 @@ final class MonitorSource implements RankProbe.Source {
     var client =
         new MonitorClient(
             rank,
-            new MonitorConnection(address, engine.options().monitorToken().orElse(request.token())),
+            new MonitorConnection(
+                address, engine.options().monitorToken().orElse(request.token()), tls),
             probe);
     client.start();
     return client;

@@ -4,6 +4,7 @@ import dev.dovetail.engine.internal.config.Durations;
 import dev.dovetail.engine.internal.config.Sizes;
 import dev.dovetail.engine.internal.config.Variables;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Map;
 
 /** The environment variable of each option. */
@@ -29,9 +30,19 @@ final class OptionVariables {
         "DOVETAIL_GC_EVERY_STEPS", text -> options.gcEverySteps(Variables.integer(text)));
     variables.ifSet(
         "DOVETAIL_GC_FREE_HEAP_BELOW", text -> options.gcFreeHeapBelow(Variables.share(text)));
+    variables.ifSet("DOVETAIL_TRANSPORT", text -> options.sharedMemory(isSharedMemory(text)));
+    variables.ifSet("DOVETAIL_COMPRESSION", text -> options.compression(text));
     variables.ifSet("DOVETAIL_BIND_HOST", text -> options.bindHost(text));
     variables.ifSet("DOVETAIL_ADVERTISED_HOST", text -> options.advertisedHost(text));
     variables.ifSet("DOVETAIL_PORT", text -> options.port(Variables.integer(text)));
+  }
+
+  private static boolean isSharedMemory(String transport) {
+    return switch (transport.strip().toLowerCase(Locale.ROOT)) {
+      case "shm" -> true;
+      case "tcp" -> false;
+      default -> throw new IllegalArgumentException("\"" + transport + "\" is neither tcp nor shm");
+    };
   }
 
   static void applyMonitor(Variables variables, Options.Builder options) {

@@ -1,15 +1,20 @@
 package dev.dovetail.engine;
 
+import dev.dovetail.engine.internal.codec.Codec;
 import dev.dovetail.engine.internal.config.Hosts;
 import dev.dovetail.engine.internal.config.MonitorAddress;
+import dev.dovetail.engine.internal.config.TlsStores;
+import dev.dovetail.engine.internal.config.Variables;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -146,6 +151,44 @@ public final class Options {
     return values.port;
   }
 
+  /**
+   * Whether ranks of one host that both ask for it use shared memory, on Linux (default: false).
+   */
+  public boolean sharedMemory() {
+    return values.sharedMemory;
+  }
+
+  /**
+   * How this rank compresses what it sends: {@code off} (the default), {@code lz4}, {@code zstd},
+   * or {@code auto} for each link while that makes it faster. It needs {@code
+   * dovetail-compression}.
+   */
+  public String compression() {
+    return values.compression;
+  }
+
+  /** Whether this rank has a TLS context or key store, and so encrypts its connections. */
+  public boolean usesTls() {
+    return values.tls.isPresent() || values.tlsStores.isSet();
+  }
+
+  /** Stores that were named take the place of a context, as variables override code. */
+  @Nullable SSLContext loadTls() {
+    return values.tlsStores.isSet() ? values.tlsStores.load() : values.tls.orElse(null);
+  }
+
+  /** Returns these options with the transport, compression and TLS of a running engine. */
+  Options withLinksOf(Options running) {
+    if (usesTls() && !running.usesTls()) {
+      throw new IllegalArgumentException("a reset cannot turn TLS on: start a new engine with it");
+    }
+    Builder kept =
+        toBuilder().sharedMemory(running.sharedMemory()).compression(running.compression());
+    kept.tls = running.values.tls;
+    kept.tlsStores = running.values.tlsStores;
+    return kept.build();
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Options that
@@ -182,7 +225,11 @@ public final class Options {
         Map.entry("gcFreeHeapBelow", values.gcFreeHeapBelow),
         Map.entry("bindHost", values.bindHost),
         Map.entry("advertisedHost", values.advertisedHost),
-        Map.entry("port", values.port));
+        Map.entry("port", values.port),
+        Map.entry("sharedMemory", values.sharedMemory),
+        Map.entry("compression", values.compression),
+        Map.entry("tls", values.tls),
+        Map.entry("tlsStores", values.tlsStores));
   }
 
   /**
@@ -213,6 +260,10 @@ public final class Options {
     private String bindHost = "127.0.0.1";
     private Optional<String> advertisedHost = Optional.empty();
     private int port;
+    private boolean sharedMemory;
+    private String compression = "off";
+    private Optional<SSLContext> tls = Optional.empty();
+    private TlsStores tlsStores = TlsStores.NONE;
 
     private Builder() {}
 
@@ -236,11 +287,16 @@ public final class Options {
       bindHost = from.bindHost;
       advertisedHost = from.advertisedHost;
       port = from.port;
+      sharedMemory = from.sharedMemory;
+      compression = from.compression;
+      tls = from.tls;
+      tlsStores = from.tlsStores;
     }
 
     /** Overrides each option whose variable is set; an error names the variable. */
     public Builder fromEnvironment(Map<String, String> environment) {
       OptionVariables.apply(environment, this);
+      tlsStores = tlsStores.with(new Variables(environment));
       return this;
     }
 
@@ -311,7 +367,7 @@ public final class Options {
       return this;
     }
 
-    /** Sets {@link Options#monitor}, with or without {@code http://}. */
+    /** Sets {@link Options#monitor}, with {@code https://}, or with or without {@code http://}. */
     public Builder monitor(String address) {
       monitor = Optional.of(MonitorAddress.check(address));
       return this;
@@ -364,6 +420,33 @@ public final class Options {
     /** Sets {@link Options#port}. */
     public Builder port(int first) {
       port = (int) within("the port", first, 0, 65_535);
+      return this;
+    }
+
+    /** Sets {@link Options#sharedMemory}. */
+    public Builder sharedMemory(boolean on) {
+      sharedMemory = on;
+      return this;
+    }
+
+    /** Sets {@link Options#compression}. */
+    public Builder compression(String mode) {
+      String name = mode.strip().toLowerCase(Locale.ROOT);
+      if (!List.of("off", Codec.LZ4, Codec.ZSTD, "auto").contains(name)) {
+        throw new IllegalArgumentException("\"" + mode + "\" is not off, lz4, zstd or auto");
+      }
+      compression = name;
+      return this;
+    }
+
+    /**
+     * Encrypts the connections to other ranks, and to a monitor at an {@code https} address. Each
+     * end shows its certificate and checks the other's, but not its host name, so the context
+     * should trust only the job's own certificates.
+     */
+    public Builder tls(SSLContext context) {
+      tls = Optional.of(context);
+      tlsStores = TlsStores.NONE;
       return this;
     }
 

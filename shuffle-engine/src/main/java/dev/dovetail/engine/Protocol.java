@@ -2,6 +2,9 @@ package dev.dovetail.engine;
 
 import dev.dovetail.buffer.internal.Memory;
 import dev.dovetail.engine.internal.channel.JobRanks;
+import dev.dovetail.engine.internal.channel.Network;
+import dev.dovetail.engine.internal.channel.compress.CompressedNetwork;
+import dev.dovetail.engine.internal.channel.link.Link;
 import dev.dovetail.engine.internal.channel.link.Links;
 import dev.dovetail.engine.internal.collective.Collectives;
 import dev.dovetail.engine.internal.exchange.Backlog;
@@ -37,6 +40,7 @@ import dev.dovetail.engine.internal.worker.ProgressFunctions;
 import dev.dovetail.engine.internal.worker.Wiring;
 import dev.dovetail.engine.internal.worker.Worker;
 import dev.dovetail.profile.Failure;
+import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.internal.Catalogue;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -86,10 +90,15 @@ final class Protocol {
     var disk = new DiskFailures(ranks, threads.tasks, EXCEPTIONS);
     Consumer<Throwable> onDiskFailure = cause -> memory.failWaiters(disk.report(cause));
     lifecycle = new Lifecycle(ranks.self(), settings, telemetry);
+    CompressedNetwork.Terms compression = wiring.compression();
+    Network network =
+        compression == null
+            ? wiring.network()
+            : new CompressedNetwork(wiring.network(), compression, threads.tasks, clock, telemetry);
     links =
         new Links(
             ranks,
-            wiring.network(),
+            network,
             memory,
             settings.budget(),
             clock,
@@ -181,6 +190,15 @@ final class Protocol {
     memory.addSource(inboxes::spill, RECEIVED_PRIORITY);
     memory.addSource(links::spill, QUEUED_PRIORITY);
     telemetry.watch(Catalogue.COMMAND_QUEUE_DEPTH, commands::depth);
+    for (Link link : links.all()) {
+      telemetry.watch(
+          Catalogue.PEER_TRANSPORT,
+          Labels.of("peer", Integer.toString(link.peer), "transport", link.transport()),
+          () -> link.isOpen() ? 1 : 0);
+    }
+    String host = network.host(ranks.self());
+    long onHost = links.all().stream().filter(link -> network.host(link.peer).equals(host)).count();
+    telemetry.watch(Catalogue.PEERS_ON_HOST, () -> onHost);
     telemetry.watch(Catalogue.SEND_QUEUE, backlog::total);
     telemetry.watch(Catalogue.RECEIVE_QUEUE, inboxes::residentBytes);
   }

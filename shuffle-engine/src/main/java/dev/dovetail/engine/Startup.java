@@ -3,7 +3,6 @@ package dev.dovetail.engine;
 import dev.dovetail.buffer.internal.JvmLimits;
 import dev.dovetail.buffer.internal.Memory;
 import dev.dovetail.buffer.internal.Platform;
-import dev.dovetail.engine.internal.channel.ChannelChooser;
 import dev.dovetail.engine.internal.channel.JoinRequest;
 import dev.dovetail.engine.internal.channel.Network;
 import dev.dovetail.engine.internal.channel.credit.Budget;
@@ -27,6 +26,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import javax.net.ssl.SSLContext;
 
 /** Brings engines up on real sockets and threads, and leaves nothing behind when that fails. */
 final class Startup {
@@ -54,6 +54,8 @@ final class Startup {
       throws IOException, InterruptedException {
     int rank = request.rank();
     Budget budget = Budget.of(limitBytes(options), options.maxChunkSize(), request.ranks());
+    SSLContext tls = options.loadTls();
+    Transports transports = new Transports(rank, options, tls, budget);
     Threads threads = Threads.system(rank);
     Platform platform = Platform.system(threads.driver::handBack);
     Memory memory = new Memory(statistics, platform, budget.limitBytes());
@@ -64,11 +66,14 @@ final class Startup {
       memory.configure(
           budget.limitBytes(), budget.floorBytes(), options.spillDirectory(), options.timeout());
       memory.shareHeap(options.ranksInJvm());
-      network = connect(request, statistics, options);
-      Wiring wiring = new Wiring(rank, request.ranks(), network, threads, platform);
-      engine = new Engine(wiring, statistics, memory, budget, options);
+      network = connect(request, transports, statistics, options);
+      Wiring wiring =
+          new Wiring(rank, request.ranks(), network, threads, platform, transports.compression());
+      engine =
+          new Engine(
+              wiring, statistics, memory, budget.withChannels(transports.channelBytes()), options);
       engine.awaitStart();
-      engine.reportToMonitor(request);
+      engine.reportToMonitor(request, tls);
       return engine;
     } catch (IOException | InterruptedException | RuntimeException | Error e) {
       if (engine != null) {
@@ -81,7 +86,8 @@ final class Startup {
     }
   }
 
-  private static Network connect(JoinRequest request, Statistics statistics, Options options)
+  private static Network connect(
+      JoinRequest request, Transports transports, Statistics statistics, Options options)
       throws IOException, InterruptedException {
     AtomicLong recordedUntil = new AtomicLong(System.nanoTime());
     Runnable recordWait =
@@ -94,7 +100,7 @@ final class Startup {
           }
         };
     try {
-      return TcpNetwork.connect(request, ChannelChooser.AS_CONNECTED, recordWait);
+      return TcpNetwork.connect(request, transports, recordWait);
     } finally {
       recordWait.run();
     }

@@ -233,7 +233,7 @@ class FailureTest {
       Engine engine = job.rank(0);
       Work<Chunk> receive = engine.communicator().receive(1, 0);
       // The ledger refuses this budget, which the public API would have refused sooner.
-      Budget broken = new Budget(1, 1024, 8192, 1);
+      Budget broken = new Budget(1, 1024, 8192, 1, 0);
 
       Work<Snapshot> reset = engine.beginReset(engine.options(), broken, Optional.empty());
 

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -39,6 +40,8 @@ class OptionsTest {
           entry("DOVETAIL_GC_FREE_HEAP_BELOW", "25%"),
           entry("DOVETAIL_BIND_HOST", "[::1]"),
           entry("DOVETAIL_ADVERTISED_HOST", "host-a"),
+          entry("DOVETAIL_TRANSPORT", "SHM"),
+          entry("DOVETAIL_COMPRESSION", "auto"),
           entry("DOVETAIL_PORT", "7000"));
 
   @Test
@@ -62,6 +65,8 @@ class OptionsTest {
             .gcFreeHeapBelow(0.25)
             .bindHost("::1")
             .advertisedHost("host-a")
+            .sharedMemory(true)
+            .compression("auto")
             .port(7000)
             .build();
     assertThat(Options.fromEnvironment(EVERY_VARIABLE))
@@ -72,7 +77,9 @@ class OptionsTest {
   @Test
   void everyOptionHasAVariableSurvivesACopyAndIsDocumented()
       throws IOException, ReflectiveOperationException {
-    Options copy = Options.fromEnvironment(EVERY_VARIABLE).toBuilder().build();
+    Map<String, String> variables = new HashMap<>(EVERY_VARIABLE);
+    variables.put("DOVETAIL_TLS_KEY_STORE", "job.p12");
+    Options copy = Options.fromEnvironment(variables).toBuilder().build();
     String manual = Files.readString(Needs.root().resolve("docs/options.md"));
     List<Method> getters =
         Arrays.stream(Options.class.getDeclaredMethods())
@@ -82,14 +89,14 @@ class OptionsTest {
             .filter(
                 method -> !List.of("toBuilder", "toString", "hashCode").contains(method.getName()))
             .toList();
-    assertThat(getters).hasSize(EVERY_VARIABLE.size());
+    assertThat(getters).hasSize(variables.size());
     for (Method getter : getters) {
       assertThat(getter.invoke(copy))
           .as(getter.getName())
           .isNotEqualTo(getter.invoke(Options.defaults()));
       assertThat(manual).contains("`" + getter.getName() + "`");
     }
-    assertThat(manual).contains(EVERY_VARIABLE.keySet());
+    assertThat(manual).contains(variables.keySet());
   }
 
   @Test
@@ -140,7 +147,7 @@ class OptionsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"host", "host:0", "host:70000", "https://host:1", "http://host:1/job", "a b:1"})
+  @CsvSource({"host", "host:0", "host:70000", "ftp://host:1", "http://host:1/job", "a b:1"})
   void aMonitorsAddressNeedsAHostAndAPortAndNothingElse(String address) {
     assertThatThrownBy(() -> Options.fromEnvironment(Map.of("DOVETAIL_MONITOR", address)))
         .hasMessageContainingAll("DOVETAIL_MONITOR", "host:9500");

@@ -93,9 +93,9 @@ class ResetTest {
     Memory memory = new Memory(stray, platform, budget.limitBytes());
     JoinRequest alone =
         new JoinRequest(
-            0, 1, "job", null, null, "127.0.0.1", Optional.empty(), 0, Job.PATIENCE, () -> {});
+            0, 1, "job", null, null, "127.0.0.1", Optional.empty(), 0, Job.PATIENCE, () -> {}, 0);
     Network network = TcpNetwork.connect(alone, ChannelChooser.AS_CONNECTED, () -> {});
-    Wiring wiring = new Wiring(0, 1, network, threads, platform);
+    Wiring wiring = new Wiring(0, 1, network, threads, platform, null);
     try (Engine engine =
         new Engine(wiring, Statistics.create(), memory, budget, Options.defaults())) {
       engine.awaitStart();

@@ -58,7 +58,8 @@ final class ReportText {
                     "; in \"%s\", %s, all on rank %s"
                         .formatted(key.operation(), key.words(), key.rank()))
             .findAny()
-            .orElse("");
+            .orElse("")
+        + run.judged().transportAdvice.map(advice -> "; " + advice).orElse("");
   }
 
   private static String judgement(RunReport run) {

@@ -10,6 +10,7 @@ import dev.dovetail.profile.internal.verdict.Advice;
 import dev.dovetail.profile.internal.verdict.FindingData;
 import dev.dovetail.profile.internal.verdict.PredictionText;
 import dev.dovetail.profile.internal.verdict.TotalsVerdict;
+import dev.dovetail.profile.internal.verdict.TransportAdvice;
 import dev.dovetail.stats.internal.EnumLabels;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +32,9 @@ final class RunVerdict {
 
   /** Why there is no replay, if the reports are new enough to have traces; otherwise empty. */
   final String unknownBecause;
+
+  /** A clause about a transport that would pay, if any would. */
+  final Optional<String> transportAdvice;
 
   private final RunData run;
 
@@ -62,6 +66,7 @@ final class RunVerdict {
     replayed = allIdle ? null : replayed;
     this.replay = replayed;
     this.unknownBecause = reason;
+    this.transportAdvice = replayed == null ? Optional.empty() : TransportAdvice.of(run, replayed);
     if (replayed == null) {
       this.findings =
           TotalsVerdict.findings(run.rankCount(), run.windows()).stream()

@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,8 +52,9 @@ public final class Monitor implements AutoCloseable {
         host.isAnyLocalAddress() ? InetAddress.getLocalHost().getHostName() : builder.host;
     server =
         new EndpointServer(
-            new InetSocketAddress(host, builder.port), null, REQUEST_TIMEOUT, MAX_REQUESTS);
-    address = "http://" + Hosts.withPort(advertised, port());
+            new InetSocketAddress(host, builder.port), builder.tls, REQUEST_TIMEOUT, MAX_REQUESTS);
+    server.askForCertificates();
+    address = (builder.tls == null ? "http://" : "https://") + Hosts.withPort(advertised, port());
     server.start(
         new MonitorRoutes(
             jobs, analyst, new UpdateIntake(jobs, new UpdateProof(builder.token)), finalScrape),
@@ -112,6 +114,7 @@ public final class Monitor implements AutoCloseable {
     private String host = "127.0.0.1";
     private int port;
     private @Nullable String token;
+    private @Nullable SSLContext tls;
 
     private Builder() {}
 
@@ -137,6 +140,12 @@ public final class Monitor implements AutoCloseable {
         throw new IllegalArgumentException("the monitor's token is blank");
       }
       token = value.strip();
+      return this;
+    }
+
+    /** Serves HTTPS alone. Ranks must then show a certificate that it trusts; readers need none. */
+    public Builder tls(SSLContext context) {
+      tls = Objects.requireNonNull(context);
       return this;
     }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpsExchange;
 import dev.dovetail.json.RunDocument;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.live.UpdateCodec;
@@ -21,6 +22,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLPeerUnverifiedException;
 import org.jspecify.annotations.Nullable;
 
 /** What each path of the monitor answers. */
@@ -54,7 +56,12 @@ final class MonitorRoutes extends Router {
   @Override
   protected void route(String path, HttpExchange exchange)
       throws IOException, InterruptedException {
-    if (exchange.getRequestMethod().equals("POST")) {
+    if (exchange.getRequestMethod().equals("POST") && lacksCertificate(exchange)) {
+      Replies.error(
+          exchange,
+          HttpURLConnection.HTTP_FORBIDDEN,
+          "a rank must show a certificate: give it the job's key store");
+    } else if (exchange.getRequestMethod().equals("POST")) {
       intake.take(exchange);
     } else if (path.equals("/metrics")) {
       Scrapes.answer(
@@ -166,5 +173,14 @@ final class MonitorRoutes extends Router {
         .map(pair -> URLDecoder.decode(pair.substring(name.length() + 1), UTF_8))
         .findFirst()
         .orElse("");
+  }
+
+  private static boolean lacksCertificate(HttpExchange exchange) {
+    try {
+      return exchange instanceof HttpsExchange secure
+          && secure.getSSLSession().getPeerCertificates().length == 0;
+    } catch (SSLPeerUnverifiedException e) {
+      return true;
+    }
   }
 }

@@ -12,6 +12,7 @@ import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Metric;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.Unit;
+import dev.dovetail.testing.Certificate;
 import dev.dovetail.testing.Needs;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -19,15 +20,11 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLHandshakeException;
-import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,16 +40,9 @@ class SecureEndpointTest {
 
   @BeforeAll
   static void makeACertificateForLoopback() throws Exception {
-    keytool("-genkeypair -keyalg EC -dname CN=metrics -ext san=ip:127.0.0.1");
-    keytool("-exportcert -rfc -file metrics.pem");
-    KeyStore store =
-        KeyStore.getInstance(folder.resolve("metrics.p12").toFile(), PASSWORD.toCharArray());
-    var keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-    keys.init(store, PASSWORD.toCharArray());
-    var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-    trust.init(store);
-    tls = SSLContext.getInstance("TLS");
-    tls.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+    Certificate own = Certificate.create(folder, "metrics");
+    Files.move(own.writePem(), folder.resolve("metrics.pem"));
+    tls = own.trusting(own);
   }
 
   @Test
@@ -190,16 +180,5 @@ class SecureEndpointTest {
         client.getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), endpoint.port());
     socket.setSoTimeout((int) PATIENCE.toMillis());
     return socket;
-  }
-
-  private static void keytool(String arguments) throws Exception {
-    List<String> words = new ArrayList<>();
-    words.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
-    words.addAll(List.of(arguments.split(" ")));
-    words.addAll(List.of("-alias", "metrics", "-keystore", "metrics.p12", "-storepass", PASSWORD));
-    Process process =
-        new ProcessBuilder(words).directory(folder.toFile()).redirectErrorStream(true).start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(process.waitFor()).as(output).isZero();
   }
 }

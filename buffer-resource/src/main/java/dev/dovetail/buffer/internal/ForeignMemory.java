@@ -2,9 +2,11 @@ package dev.dovetail.buffer.internal;
 
 import static java.lang.invoke.MethodType.methodType;
 
+import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.util.zip.CRC32C;
 
 /**
@@ -27,6 +29,19 @@ final class ForeignMemory {
     Object segment =
         HandleCall.run(() -> Handles.ALLOCATE.invoke(arena, (long) capacity, (long) Long.BYTES));
     return HandleCall.run(() -> (ByteBuffer) Handles.AS_BYTE_BUFFER.invoke(segment));
+  }
+
+  static ByteBuffer map(AutoCloseable arena, FileChannel file, long offset, int size)
+      throws IOException {
+    try {
+      return (ByteBuffer)
+          Handles.AS_BYTE_BUFFER.invoke(
+              Handles.MAP.invoke(file, FileChannel.MapMode.READ_WRITE, offset, (long) size, arena));
+    } catch (IOException | RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   /** Refuses a direct buffer that the engine's threads could not use. */
@@ -83,6 +98,7 @@ final class ForeignMemory {
 
     static final MethodHandle OF_SHARED;
     static final MethodHandle ALLOCATE;
+    static final MethodHandle MAP;
     static final MethodHandle AS_BYTE_BUFFER;
     static final MethodHandle OF_BUFFER;
     static final MethodHandle IS_ACCESSIBLE_BY;
@@ -98,6 +114,11 @@ final class ForeignMemory {
         OF_SHARED = lookup.findStatic(arena, "ofShared", methodType(arena));
         ALLOCATE =
             lookup.findVirtual(arena, "allocate", methodType(segment, long.class, long.class));
+        MAP =
+            lookup.findVirtual(
+                FileChannel.class,
+                "map",
+                methodType(segment, FileChannel.MapMode.class, long.class, long.class, arena));
         AS_BYTE_BUFFER = lookup.findVirtual(segment, "asByteBuffer", methodType(ByteBuffer.class));
         OF_BUFFER =
             lookup.findStatic(segment, "ofBuffer", methodType(segment, java.nio.Buffer.class));

@@ -1,7 +1,9 @@
 package dev.dovetail.buffer.internal;
 
+import java.io.IOException;
 import java.lang.ref.Cleaner;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,16 @@ public final class NativeMemory {
     }
     AutoCloseable arena = ForeignMemory.newSharedArena();
     ByteBuffer buffer = ForeignMemory.allocate(arena, capacity);
+    return new NativeMemory(buffer, new ArenaOwner(arena, buffer));
+  }
+
+  /** Maps a part of a file for reading and writing. The mapping outlives the channel. */
+  public static NativeMemory map(FileChannel file, long offset, int size) throws IOException {
+    if (!FROM_ARENAS) {
+      return new NativeMemory(file.map(FileChannel.MapMode.READ_WRITE, offset, size), null);
+    }
+    AutoCloseable arena = ForeignMemory.newSharedArena();
+    ByteBuffer buffer = ForeignMemory.map(arena, file, offset, size);
     return new NativeMemory(buffer, new ArenaOwner(arena, buffer));
   }
 

@@ -30,6 +30,10 @@ public final class Catalogue {
   public static final Metric PEER_MESSAGES_RECV = metric(BuiltIn.PEER_MESSAGES_RECV);
   public static final Metric WIRE_SEND = metric(BuiltIn.WIRE_SEND);
   public static final Metric WIRE_RECV = metric(BuiltIn.WIRE_RECV);
+  public static final Metric COMPRESSION_INPUT = metric(BuiltIn.COMPRESSION_INPUT);
+  public static final Metric COMPRESSION_OUTPUT = metric(BuiltIn.COMPRESSION_OUTPUT);
+  public static final Metric COMPRESSION_TIME = metric(BuiltIn.COMPRESSION_TIME);
+  public static final Metric DECOMPRESSION_TIME = metric(BuiltIn.DECOMPRESSION_TIME);
   public static final Metric EAGER_SENDS = metric(BuiltIn.EAGER_SENDS);
   public static final Metric RENDEZVOUS_SENDS = metric(BuiltIn.RENDEZVOUS_SENDS);
   public static final Metric CREDIT_OFFERS = metric(BuiltIn.CREDIT_OFFERS);
@@ -52,6 +56,8 @@ public final class Catalogue {
   public static final Metric SEND_QUEUE = metric(BuiltIn.SEND_QUEUE);
   public static final Metric RECEIVE_QUEUE = metric(BuiltIn.RECEIVE_QUEUE);
   public static final Metric PEERS_CONNECTED = metric(BuiltIn.PEERS_CONNECTED);
+  public static final Metric PEERS_ON_HOST = metric(BuiltIn.PEERS_ON_HOST);
+  public static final Metric PEER_TRANSPORT = metric(BuiltIn.PEER_TRANSPORT);
   public static final Metric MEMORY_USED = metric(BuiltIn.MEMORY_USED);
   public static final Metric MEMORY_RESERVED = metric(BuiltIn.MEMORY_RESERVED);
   public static final Metric MEMORY_PEAK = metric(BuiltIn.MEMORY_PEAK);

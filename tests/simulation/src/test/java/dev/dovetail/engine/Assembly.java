@@ -30,8 +30,12 @@ public record Assembly(Engine engine, Memory memory, Work<Void> started) {
 
   public static Assembly of(Wiring wiring, Options options, long maxBuffers) {
     Statistics statistics = Statistics.create();
+    long limit = options.memoryLimit().orElseThrow();
+    long channels = wiring.compression() == null ? 0 : wiring.compression().bufferBytes();
     Budget budget =
-        Budget.of(options.memoryLimit().orElseThrow(), options.maxChunkSize(), wiring.ranks());
+        Budget.of(limit - channels, options.maxChunkSize(), wiring.ranks())
+            .withLimit(limit, options.maxChunkSize())
+            .withChannels(channels);
     Memory memory = new Memory(statistics, wiring.platform(), budget.limitBytes());
     memory.configure(
         budget.limitBytes(), budget.floorBytes(), options.spillDirectory(), options.timeout());

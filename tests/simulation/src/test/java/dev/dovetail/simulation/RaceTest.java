@@ -171,7 +171,7 @@ class RaceTest {
 
   @Test
   void theCreditOfManyPeersTakesNoMoreThanOneOfTheBudgetsEightFloors() {
-    Budget budget = new Budget(0, 300, 8 << 10, 23);
+    Budget budget = new Budget(0, 300, 8 << 10, 23, 0);
     Options smallest =
         Options.builder().maxChunkSize(300).memoryLimit(budget.smallestLimitFor(300)).build();
     try (Cluster cluster = new Cluster(0, 24, 24, smallest)) {

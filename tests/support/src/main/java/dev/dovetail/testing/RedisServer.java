@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,7 +19,8 @@ public final class RedisServer implements AutoCloseable {
   private final String password;
   private final Process process;
 
-  private RedisServer(List<String> launcher, String host, int port, String password)
+  private RedisServer(
+      List<String> launcher, String host, int port, String password, String listening)
       throws IOException {
     this.launcher = launcher;
     this.host = host;
@@ -26,24 +28,42 @@ public final class RedisServer implements AutoCloseable {
     this.password = password;
     process = command("redis-server", "-").start();
     try (Writer config = process.outputWriter(UTF_8)) {
-      config.write("bind " + host + "\nport " + port + "\nsave \"\"\n");
+      config.write("bind " + host + "\n" + listening + "\nsave \"\"\n");
       config.write("requirepass \"" + password + "\"\n");
     }
   }
 
   /** Starts a server on a free loopback port. An empty password means none. */
   public static RedisServer start(String password) throws IOException {
-    int port;
+    return start(List.of(), "127.0.0.1", freePort(), password);
+  }
+
+  /** Starts a server that speaks only TLS, with the certificate and key of a PEM file. */
+  public static RedisServer startWithTls(Path pem) throws IOException {
+    int port = freePort();
+    String listening =
+        "port 0\ntls-port "
+            + port
+            + "\ntls-auth-clients no\ntls-cert-file "
+            + pem
+            + "\ntls-key-file "
+            + pem;
+    return whenReady(new RedisServer(List.of(), "127.0.0.1", port, "", listening));
+  }
+
+  private static int freePort() throws IOException {
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
+      return free.getLocalPort();
     }
-    return start(List.of(), "127.0.0.1", port, password);
   }
 
   /** Starts a server behind {@code launcher}, such as {@code ip netns exec NAME}. */
   public static RedisServer start(List<String> launcher, String host, int port, String password)
       throws IOException {
-    RedisServer server = new RedisServer(launcher, host, port, password);
+    return whenReady(new RedisServer(launcher, host, port, password, "port " + port));
+  }
+
+  private static RedisServer whenReady(RedisServer server) throws IOException {
     BufferedReader log = server.process.inputReader(UTF_8);
     StringBuilder seen = new StringBuilder();
     for (String line = log.readLine(); line != null; line = log.readLine()) {

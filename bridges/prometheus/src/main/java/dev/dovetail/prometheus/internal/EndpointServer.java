@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -15,6 +16,7 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /** The JDK's HTTP server, with daemon threads and one request a connection. */
@@ -40,6 +42,22 @@ public final class EndpointServer {
     HttpsServer server = HttpsServer.create(address, BACKLOG);
     server.setHttpsConfigurator(configurator);
     return server;
+  }
+
+  /** Before it starts: has TLS clients show a certificate if they have one. */
+  public void askForCertificates() {
+    if (server instanceof HttpsServer secure) {
+      SSLContext tls = secure.getHttpsConfigurator().getSSLContext();
+      secure.setHttpsConfigurator(
+          new HttpsConfigurator(tls) {
+            @Override
+            public void configure(HttpsParameters client) {
+              SSLParameters parameters = tls.getDefaultSSLParameters();
+              parameters.setWantClientAuth(true);
+              client.setSSLParameters(parameters);
+            }
+          });
+    }
   }
 
   public void start(HttpHandler handler, @Nullable Authenticator authenticator) {

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.ClientSetInfoConfig;
 import redis.clients.jedis.DefaultJedisClientConfig;
@@ -40,6 +41,11 @@ final class RedisMeeting implements Rendezvous.Meeting {
             .clientSetInfoConfig(ClientSetInfoConfig.DISABLED)
             .timeoutMillis((int) Math.max(1, Math.min(timeout.toMillis(), LONGEST_CALL_MILLIS)))
             .database(server.database());
+    if (server.tls()) {
+      SSLParameters checkHost = new SSLParameters();
+      checkHost.setEndpointIdentificationAlgorithm("HTTPS");
+      config.ssl(true).sslParameters(checkHost);
+    }
     server.user().ifPresent(config::user);
     server.password().ifPresent(config::password);
     try {

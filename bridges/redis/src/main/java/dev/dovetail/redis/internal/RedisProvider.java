@@ -5,11 +5,11 @@ import dev.dovetail.rendezvous.RendezvousProvider;
 import java.util.Map;
 import java.util.Set;
 
-/** Serves {@code redis://} addresses. */
+/** Serves {@code redis://} and {@code rediss://} addresses. */
 public final class RedisProvider implements RendezvousProvider {
   @Override
   public Set<String> schemes() {
-    return Set.of("redis");
+    return Set.of("redis", "rediss");
   }
 
   @Override

@@ -15,12 +15,17 @@ import java.util.regex.Pattern;
 
 /** A Redis server, and how to log in to it. No message repeats the address as it was written. */
 record RedisRendezvous(
-    String host, int port, int database, Optional<String> user, Optional<String> password)
+    boolean tls,
+    String host,
+    int port,
+    int database,
+    Optional<String> user,
+    Optional<String> password)
     implements Rendezvous {
   private static final String DEFAULT_PORT = "6379";
   private static final Pattern FORM =
       Pattern.compile(
-          "(?i)redis://(?:(?:(?<user>[^:]*):)?(?<password>.*)@)?"
+          "(?i)redis(?<tls>s)?://(?:(?:(?<user>[^:]*):)?(?<password>.*)@)?"
               + "(?<host>\\[[^\\]]+\\]|[^:/@]+)(?::(?<port>[0-9]{1,5}))?(?:/(?<database>[0-9]{1,5})?)?");
 
   static RedisRendezvous parse(String uri, Map<String, String> environment) {
@@ -37,6 +42,7 @@ record RedisRendezvous(
         Optional.ofNullable(environment.get("DOVETAIL_REDIS_PASSWORD"))
             .filter(text -> !text.isBlank());
     return new RedisRendezvous(
+        parts.group("tls") != null,
         host,
         port,
         Integer.parseInt(Objects.requireNonNullElse(parts.group("database"), "0")),
@@ -51,7 +57,9 @@ record RedisRendezvous(
 
   @Override
   public String toString() {
-    return "redis://" + Hosts.withPort(host, port) + (database == 0 ? "" : "/" + database);
+    return (tls ? "rediss://" : "redis://")
+        + Hosts.withPort(host, port)
+        + (database == 0 ? "" : "/" + database);
   }
 
   // The decoder's own exception quotes part of the password.
@@ -69,6 +77,6 @@ record RedisRendezvous(
 
   private static IllegalArgumentException malformed() {
     return new IllegalArgumentException(
-        "the Redis address must read redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]");
+        "the Redis address must read redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE], or the same with rediss:// for TLS");
   }
 }

@@ -9,10 +9,12 @@ import dev.dovetail.engine.internal.channel.JoinRequest;
 import dev.dovetail.engine.internal.channel.Network;
 import dev.dovetail.engine.internal.channel.tcp.TcpNetwork;
 import dev.dovetail.rendezvous.Rendezvous;
+import dev.dovetail.testing.Certificate;
 import dev.dovetail.testing.RedisServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,9 +24,11 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RedisRendezvousTest {
   private static final String PASSWORD = "p@ss:w/rd+%";
@@ -184,6 +188,26 @@ class RedisRendezvousTest {
     assertThat(Rendezvous.of("REDIS://:hunter2@[::1]", Map.of())).hasToString("redis://[::1]:6379");
   }
 
+  @Test
+  void ranksMeetOverTlsOnlyAtAServerThatIsTrustedUnderItsName(@TempDir Path folder)
+      throws Exception {
+    Certificate certificate = Certificate.create(folder, "redis");
+    SSLContext usual = SSLContext.getDefault();
+    try (RedisServer secure = RedisServer.startWithTls(certificate.writePem())) {
+      String uri = "rediss://" + secure.address();
+      assertThat(failureAt(uri)).hasMessageContaining(uri).hasMessageContaining("certif");
+
+      SSLContext.setDefault(certificate.trusting(certificate));
+      Future<Network> first = start(Rendezvous.of(uri, Map.of()), "job", 0, 2, PATIENCE);
+      start(Rendezvous.of(uri, Map.of()), "job", 1, 2, PATIENCE).get().close();
+      first.get().close();
+      assertThat(failureAt(uri.replace("127.0.0.1", "localhost")))
+          .hasMessageContaining("matching localhost");
+    } finally {
+      SSLContext.setDefault(usual);
+    }
+  }
+
   private Throwable failureAt(String uri) throws InterruptedException {
     try {
       TcpNetwork.connect(
@@ -207,6 +231,6 @@ class RedisRendezvousTest {
   private static JoinRequest request(
       Rendezvous at, String job, int rank, int ranks, Duration timeout) {
     return new JoinRequest(
-        rank, ranks, job, null, at, "127.0.0.1", Optional.empty(), 0, timeout, () -> {});
+        rank, ranks, job, null, at, "127.0.0.1", Optional.empty(), 0, timeout, () -> {}, 0);
   }
 }

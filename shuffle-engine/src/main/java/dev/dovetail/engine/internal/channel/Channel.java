@@ -8,6 +8,11 @@ import java.nio.ByteBuffer;
  * A channel may buffer in both directions, as one that encrypts must.
  */
 public interface Channel {
+  String TCP = "tcp";
+
+  /** Its bytes cross no wire, so payloads need no checksum. */
+  String SHARED_MEMORY = "shm";
+
   /** Fills the first {@code count} buffers in order; returns the bytes read, or -1 at the end. */
   long read(ByteBuffer[] into, int count) throws IOException;
 
@@ -24,4 +29,16 @@ public interface Channel {
   void shutdownOutput() throws IOException;
 
   void close();
+
+  /** Returns its kind, for the statistics. */
+  default String transport() {
+    return TCP;
+  }
+
+  /**
+   * Returns whether it tells the listener of its traffic itself, as its size is not the frames'.
+   */
+  default boolean reportsTraffic() {
+    return false;
+  }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param bindHost an address, a host name or the name of a network interface
  * @param port rank 0's port, to which each rank adds its own number; 0 for any free port
  * @param strangerDropped runs on the connecting thread for each connection that is turned away
+ * @param features what it asks of its links: a sum of this class's constants
  */
 public record JoinRequest(
     int rank,
@@ -25,7 +26,11 @@ public record JoinRequest(
     Optional<String> advertisedHost,
     int port,
     Duration timeout,
-    Runnable strangerDropped) {
+    Runnable strangerDropped,
+    int features) {
+  public static final int TLS = 1;
+  public static final int SHARED_MEMORY = 2;
+  public static final int COMPRESSION = 4;
 
   public JoinRequest {
     Placement.check(rank, ranks);

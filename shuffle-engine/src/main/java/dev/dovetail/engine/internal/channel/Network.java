@@ -14,6 +14,9 @@ public interface Network {
   /** Returns the name or address of a rank's host. Any thread may call it. */
   String host(int rank);
 
+  /** Says whether a peer's bytes are of interest, as they are at first. */
+  void wantRead(int peer, boolean wanted);
+
   /** Says whether room in a peer's channel is of interest. */
   void wantWrite(int peer, boolean wanted);
 

@@ -5,11 +5,14 @@ import java.util.regex.Pattern;
 
 /** Reads the address of a monitor. */
 public final class MonitorAddress {
-  private static final Pattern FORM = Pattern.compile("(?:http://)?(.+):([0-9]{1,5})/?");
+  private static final Pattern FORM = Pattern.compile("(?:https?://)?(.+):([0-9]{1,5})/?");
 
   private MonitorAddress() {}
 
-  /** Returns {@code HOST:PORT}, with or without {@code http://}, as {@code http://HOST:PORT}. */
+  /**
+   * Returns {@code HOST:PORT}, with or without {@code http://}, as {@code http://HOST:PORT}; or
+   * keeps {@code https://}.
+   */
   public static String check(String text) {
     Matcher parts = FORM.matcher(text.strip());
     int port = parts.matches() ? Integer.parseInt(parts.group(2)) : 0;
@@ -21,6 +24,7 @@ public final class MonitorAddress {
               + text
               + "\" is not a monitor's address: write it like host:9500 or http://host:9500");
     }
-    return "http://" + Hosts.withPort(Hosts.check(parts.group(1)), port);
+    return (text.strip().startsWith("https://") ? "https://" : "http://")
+        + Hosts.withPort(Hosts.check(parts.group(1)), port);
   }
 }

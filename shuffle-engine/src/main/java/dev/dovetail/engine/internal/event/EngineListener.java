@@ -31,6 +31,11 @@ public interface EngineListener extends CallerListener {
 
   default void bytesRead(long count) {}
 
+  /** A block was compressed, or left as it was if it did not shrink. */
+  default void compressed(String codec, int plainBytes, int storedBytes, long nanos) {}
+
+  default void expanded(String codec, long nanos) {}
+
   /** A chunk was offered, because the standing credit did not cover it. */
   default void creditRequested() {}
 

@@ -27,24 +27,25 @@ public final class Commands {
   public static final int SLOTS = 2048;
   private static final long DRAIN_NANOS = 5_000_000_000L;
 
-  private enum Verb {
-    NOTHING,
-    OPEN,
-    INSERT,
-    FINISH,
-    SEND,
-    RECEIVE,
-    TASK
+  /** A call through this, unlike a switch, keeps the JIT from compiling all commands as one. */
+  private interface Action {
+    void run(
+        @Nullable Completion<?> subject,
+        int owner,
+        int partition,
+        byte[] metadata,
+        @Nullable Block payload);
   }
 
+  private static final Action NOTHING = (subject, owner, partition, metadata, payload) -> {};
+
   private static final class Slot {
-    Verb verb = Verb.NOTHING;
+    Action action = NOTHING;
     @Nullable Completion<?> subject;
     int owner;
     int partition;
     byte[] metadata = FrameReader.NO_METADATA;
     @Nullable Block payload;
-    @Nullable Runnable task;
   }
 
   private final RingBuffer<Slot> ring =
@@ -56,7 +57,9 @@ public final class Commands {
   private final Tasks tasks;
   private final Waits waits;
   private final LoopClock clock;
-  private final Exchanges exchanges;
+  private final Action open;
+  private final Action insert;
+  private final Action finish;
   private volatile boolean ended;
   private int drained;
 
@@ -68,7 +71,14 @@ public final class Commands {
     this.tasks = threads.tasks;
     this.waits = waits;
     this.clock = clock;
-    this.exchanges = exchanges;
+    this.open =
+        (subject, owner, partition, metadata, payload) -> exchanges.open(operation(subject));
+    this.insert =
+        (subject, owner, partition, metadata, payload) ->
+            exchanges.insert(
+                operation(subject), owner, partition, metadata, Objects.requireNonNull(payload));
+    this.finish =
+        (subject, owner, partition, metadata, payload) -> exchanges.finish(operation(subject));
     ring.addGatingSequences(poller.getSequence());
   }
 
@@ -77,7 +87,7 @@ public final class Commands {
   }
 
   void open(Operation<?> operation) {
-    publish(claim(), Verb.OPEN, operation);
+    publish(claim(), open, operation);
   }
 
   /** Claims a slot that the caller must fill or {@link #skip}; returns {@link #FULL} on timeout. */
@@ -92,7 +102,7 @@ public final class Commands {
   }
 
   void skip(long sequence) {
-    publish(sequence, Verb.NOTHING, null);
+    publish(sequence, NOTHING, null);
   }
 
   /** Takes ownership of a chunk. */
@@ -108,11 +118,11 @@ public final class Commands {
     slot.partition = partition;
     slot.metadata = metadata;
     slot.payload = payload;
-    publish(sequence, Verb.INSERT, operation);
+    publish(sequence, insert, operation);
   }
 
   void finish(Operation<?> operation) {
-    publish(claim(), Verb.FINISH, operation);
+    publish(claim(), finish, operation);
   }
 
   /** Says that the caller has given up on publishing, and will not step the loop soon. */
@@ -121,14 +131,11 @@ public final class Commands {
   }
 
   void send(long sequence, MessageSender.Send send, byte[] metadata, Block payload) {
-    Slot slot = ring.get(sequence);
-    slot.metadata = metadata;
-    slot.payload = payload;
-    publish(sequence, Verb.SEND, send);
+    publish(sequence, running(() -> send.start(metadata, payload)), send);
   }
 
   void receive(MessageReceiver.Receive<?> receive) {
-    publish(claim(), Verb.RECEIVE, receive);
+    publish(claim(), running(receive::start), receive);
   }
 
   /** Waits until the loop has run what is published by now, unless the caller is the loop. */
@@ -141,9 +148,7 @@ public final class Commands {
 
   /** Has the loop run a task in order with the commands. */
   void execute(Runnable task) {
-    long sequence = claim();
-    ring.get(sequence).task = task;
-    publish(sequence, Verb.TASK, null);
+    publish(claim(), running(task), null);
   }
 
   /** In the loop: runs what has been published, and returns how much that was. */
@@ -198,9 +203,9 @@ public final class Commands {
     }
   }
 
-  private void publish(long sequence, Verb verb, @Nullable Completion<?> subject) {
+  private void publish(long sequence, Action action, @Nullable Completion<?> subject) {
     Slot slot = ring.get(sequence);
-    slot.verb = verb;
+    slot.action = action;
     slot.subject = subject;
     ring.publish(sequence);
     driver.wake();
@@ -210,13 +215,11 @@ public final class Commands {
   }
 
   private boolean run(Slot slot, long sequence, boolean endOfBatch) {
+    Action action = slot.action;
     Completion<?> subject = slot.subject;
     byte[] metadata = slot.metadata;
     Block payload = slot.payload;
-    Verb verb = slot.verb;
-    Runnable task = slot.task;
-    slot.task = null;
-    slot.verb = Verb.NOTHING;
+    slot.action = NOTHING;
     slot.subject = null;
     slot.metadata = FrameReader.NO_METADATA;
     slot.payload = null;
@@ -225,22 +228,16 @@ public final class Commands {
     if (!ended) {
       tasks.runIfUrgent();
     }
-    if (subject instanceof Operation<?> operation) {
-      switch (verb) {
-        case OPEN -> exchanges.open(operation);
-        case FINISH -> exchanges.finish(operation);
-        default ->
-            exchanges.insert(
-                operation, slot.owner, slot.partition, metadata, Objects.requireNonNull(payload));
-      }
-    } else if (subject instanceof MessageSender.Send send) {
-      send.start(metadata, Objects.requireNonNull(payload));
-    } else if (subject instanceof MessageReceiver.Receive<?> receive) {
-      receive.start();
-    } else if (task != null) {
-      task.run();
-    }
+    action.run(subject, slot.owner, slot.partition, metadata, payload);
     running = null;
     return true;
+  }
+
+  private static Action running(Runnable task) {
+    return (subject, owner, partition, metadata, payload) -> task.run();
+  }
+
+  private static Operation<?> operation(@Nullable Completion<?> subject) {
+    return (Operation<?>) Objects.requireNonNull(subject);
   }
 }

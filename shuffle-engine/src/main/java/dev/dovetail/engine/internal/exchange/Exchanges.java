@@ -110,13 +110,9 @@ public final class Exchanges {
     }
   }
 
-  /** Handles OPEN, FINISH, and the frames of an agreement about one operation. */
-  public void onFrame(Link link, FrameHeader header, ByteBuffer body) throws WireException {
-    switch (header.type) {
-      case OPEN -> onOpen(link, header, body);
-      case FINISH -> onFinish(link, header, body);
-      default -> failures.onFrame(link, header, body);
-    }
+  /** Handles the frames of an agreement about one operation. */
+  public void onAgreement(Link link, FrameHeader header, ByteBuffer body) throws WireException {
+    failures.onFrame(link, header, body);
   }
 
   /** Handles RELAY. */
@@ -158,7 +154,7 @@ public final class Exchanges {
     }
   }
 
-  private void onOpen(Link link, FrameHeader header, ByteBuffer body) throws WireException {
+  public void onOpen(Link link, FrameHeader header, ByteBuffer body) throws WireException {
     long beganAt = Bodies.require(body, Long.BYTES).getLong();
     String name = Bodies.getText(body);
     OperationShape shape = OperationShape.readFrom(body);
@@ -222,7 +218,7 @@ public final class Exchanges {
     }
   }
 
-  private void onFinish(Link link, FrameHeader header, ByteBuffer body) throws WireException {
+  public void onFinish(Link link, FrameHeader header, ByteBuffer body) throws WireException {
     long chunks = Bodies.require(body, 3 * Long.BYTES).getLong();
     long bytes = body.getLong();
     Exchange exchange = findRunning(link.peer, header.operation);

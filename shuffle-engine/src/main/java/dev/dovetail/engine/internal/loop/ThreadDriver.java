@@ -23,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 public final class ThreadDriver implements LoopDriver {
   private static final long STANDBY_NANOS = 1_000_000;
 
+  /** Each look interrupts a rank that has no core to spare, so a long loop gets fewer of them. */
+  private static final int LOOKS_PER_DOUBLING = 16;
+
+  private static final int MOST_DOUBLINGS = 3;
+
   /**
    * How long a waiter polls before it sleeps. It yields between polls, as ranks may share cores.
    */
@@ -188,11 +193,13 @@ public final class ThreadDriver implements LoopDriver {
   private void run() {
     Duty stepped = duty();
     int seen = 0;
+    int looks = 0;
     while (!stepped.isStopped()) {
       Thread.interrupted(); // an interrupt of this thread has no meaning
       int ended = endedWaits.get();
       boolean looping = ended != seen && !handedBack;
       if (waiters.get() == 0 && !looping && owner.compareAndSet(null, thread)) {
+        looks = 0;
         handedBack = false;
         while (waiters.get() == 0 && !stepped.isStopped()) {
           if (step(stepped) == 0 && waiters.get() == 0) {
@@ -203,9 +210,11 @@ public final class ThreadDriver implements LoopDriver {
         owner.set(null);
         wakeNextWaiter();
       } else if (ended == seen) {
+        looks = 0;
         parkUntilWaitEnds();
       } else {
-        LockSupport.parkNanos(this, STANDBY_NANOS);
+        looks = Math.min(looks + 1, LOOKS_PER_DOUBLING * MOST_DOUBLINGS);
+        LockSupport.parkNanos(this, STANDBY_NANOS << (looks / LOOKS_PER_DOUBLING));
       }
       seen = ended;
     }

@@ -8,7 +8,9 @@ import java.util.concurrent.TimeUnit;
 /** Where a rank's code runs. A simulation passes a driver and executors that it steps by hand. */
 public final class Threads {
   private static final int CALLBACK_THREADS = 4;
+  private static final int MOST_COMPRESSION_THREADS = 4;
   private static final int CLOSE_SECONDS = 5;
+  private static final int IDLE_SECONDS = 10;
 
   public final LoopDriver driver;
   public final Tasks tasks;
@@ -30,8 +32,14 @@ public final class Threads {
   public static Threads system(int rank) {
     return new Threads(
         new ThreadDriver("dovetail-progress-" + rank),
-        pool("dovetail-helper-" + rank, 1),
-        pool("dovetail-callback-" + rank, CALLBACK_THREADS));
+        pool("dovetail-helper-" + rank, 1, IDLE_SECONDS),
+        pool("dovetail-callback-" + rank, CALLBACK_THREADS, IDLE_SECONDS));
+  }
+
+  /** Returns threads for codecs, which end by themselves once they have been idle. */
+  public static Executor compression(int rank) {
+    int cores = Runtime.getRuntime().availableProcessors();
+    return pool("dovetail-compression-" + rank, Math.min(cores, MOST_COMPRESSION_THREADS), 1);
   }
 
   /** Ends the threads. Queued callbacks still run, and later jobs run on their caller. */
@@ -54,12 +62,12 @@ public final class Threads {
     }
   }
 
-  private static Executor pool(String name, int size) {
+  private static Executor pool(String name, int size, int idleSeconds) {
     ThreadPoolExecutor pool =
         new ThreadPoolExecutor(
             size,
             size,
-            10,
+            idleSeconds,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
             task -> {

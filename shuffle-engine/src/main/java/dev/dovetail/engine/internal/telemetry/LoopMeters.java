@@ -35,13 +35,13 @@ final class LoopMeters {
     this.cycles = statistics.counter(Catalogue.EVENT_LOOP_CYCLES);
     this.ownStalls = stalls("engine");
     this.connected = ranks - 1L;
-    watch(Catalogue.OPERATIONS_ACTIVE, active::get);
-    watch(Catalogue.OLDEST_OPERATION_AGE, this::oldestAgeNanos);
-    watch(Catalogue.PEERS_CONNECTED, () -> connected);
+    watch(Catalogue.OPERATIONS_ACTIVE, Labels.none(), active::get);
+    watch(Catalogue.OLDEST_OPERATION_AGE, Labels.none(), this::oldestAgeNanos);
+    watch(Catalogue.PEERS_CONNECTED, Labels.none(), () -> connected);
   }
 
-  void watch(Metric metric, LongSupplier value) {
-    gauges.add(statistics.gauge(metric, Labels.none(), value));
+  void watch(Metric metric, Labels labels, LongSupplier value) {
+    gauges.add(statistics.gauge(metric, labels, value));
   }
 
   void cycleEnded(long beganAt, int openOperations, long oldestOpenedAt) {

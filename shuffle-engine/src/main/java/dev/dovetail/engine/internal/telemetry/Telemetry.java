@@ -119,7 +119,11 @@ public final class Telemetry implements EngineListener {
 
   /** Before the loop starts: adds a gauge, until the loop stops. */
   public void watch(Metric metric, LongSupplier value) {
-    loop.watch(metric, value);
+    watch(metric, Labels.none(), value);
+  }
+
+  public void watch(Metric metric, Labels labels, LongSupplier value) {
+    loop.watch(metric, labels, value);
   }
 
   /** Returns the statistics that the loop's cycles are recorded into. Any thread may call it. */
@@ -245,6 +249,19 @@ public final class Telemetry implements EngineListener {
   @Override
   public void bytesRead(long count) {
     traffic.wireReceived.add(count);
+  }
+
+  @Override
+  public void compressed(String codec, int plainBytes, int storedBytes, long nanos) {
+    Labels labels = Labels.of("codec", codec);
+    statistics.counter(Catalogue.COMPRESSION_INPUT, labels).add(plainBytes);
+    statistics.counter(Catalogue.COMPRESSION_OUTPUT, labels).add(storedBytes);
+    statistics.counter(Catalogue.COMPRESSION_TIME, labels).add(nanos);
+  }
+
+  @Override
+  public void expanded(String codec, long nanos) {
+    statistics.counter(Catalogue.DECOMPRESSION_TIME, Labels.of("codec", codec)).add(nanos);
   }
 
   @Override

@@ -21,9 +21,24 @@ import dev.dovetail.engine.internal.lifecycle.PeerHealth;
 import dev.dovetail.profile.Failure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 
 /** Passes what the links report to the part of the protocol that it concerns. */
 public final class Dispatcher implements FrameHandler {
+  /** A table of these, unlike a switch, keeps the JIT from compiling all frames' work as one. */
+  private interface Handler {
+    void handle(Link link, FrameHeader header, ByteBuffer body) throws WireException;
+  }
+
+  private final Map<FrameType, Handler> handlers = new EnumMap<>(FrameType.class);
+  private final Set<FrameType> ofOneEpoch =
+      EnumSet.of(
+          FrameType.OPEN, FrameType.FINISH, FrameType.RELAY, FrameType.QUERY, FrameType.QUERY_END);
+
   private final JobRanks ranks;
   private final Lifecycle lifecycle;
   private final Links links;
@@ -59,35 +74,39 @@ public final class Dispatcher implements FrameHandler {
     this.queries = queries;
     this.messages = messages;
     this.workload = workload;
+    for (FrameType type : FrameType.values()) {
+      handlers.put(type, handlerOf(type));
+    }
   }
 
   @Override
   public void control(int peer, FrameHeader header, ByteBuffer body) throws WireException {
     Link link = links.to(peer);
-    switch (header.type) {
-      case PING -> heartbeats.onPing(link, header, body);
-      case PONG -> heartbeats.onPong(link, body);
-      case NOTE -> announcements.onNote(peer, body);
-      case EPOCH -> onEpoch(link);
-      case RELAY -> {
-        if (link.isInSameEpoch()) {
-          exchanges.onRelay(link, body);
-        }
-      }
-      case QUERY, QUERY_END -> {
-        if (link.isInSameEpoch()) {
-          queries.onFrame(link, header, body);
-        }
-      }
-      case BYE -> onBye(link, body);
-      default -> {
-        boolean ofOperation = header.type == FrameType.OPEN || header.type == FrameType.FINISH;
-        if (!ofOperation && header.operation == 0) {
-          failures.onFrame(peer, header, body);
-        } else if (link.isInSameEpoch()) {
-          exchanges.onFrame(link, header, body);
-        }
-      }
+    if (link.isInSameEpoch() || !ofOneEpoch.contains(header.type)) {
+      Objects.requireNonNull(handlers.get(header.type)).handle(link, header, body);
+    }
+  }
+
+  private Handler handlerOf(FrameType type) {
+    return switch (type) {
+      case PING -> heartbeats::onPing;
+      case PONG -> (link, header, body) -> heartbeats.onPong(link, body);
+      case NOTE -> (link, header, body) -> announcements.onNote(link.peer, body);
+      case EPOCH -> (link, header, body) -> onEpoch(link);
+      case BYE -> (link, header, body) -> onBye(link, body);
+      case OPEN -> exchanges::onOpen;
+      case FINISH -> exchanges::onFinish;
+      case RELAY -> (link, header, body) -> exchanges.onRelay(link, body);
+      case QUERY, QUERY_END -> queries::onFrame;
+      default -> this::onAgreement;
+    };
+  }
+
+  private void onAgreement(Link link, FrameHeader header, ByteBuffer body) throws WireException {
+    if (header.operation == 0) {
+      failures.onFrame(link.peer, header, body);
+    } else if (link.isInSameEpoch()) {
+      exchanges.onAgreement(link, header, body);
     }
   }
 

@@ -35,10 +35,16 @@ public final class Worker implements Duty {
   private static final long ABORT_NANOS = 3_000_000_000L;
   private static final long CLOSE_NANOS = 10_000_000_000L;
 
+  /** Calls through this keep the JIT from compiling the whole cycle as one, which takes seconds. */
+  private interface Stage {
+    int run() throws IOException;
+  }
+
+  private final Stage[] stages;
   private final JobRanks ranks;
   private final Lifecycle lifecycle;
   private final Links links;
-  private final FrameHandler dispatcher;
+
   private final Commands commands;
   private final RankWorkload workload;
   private final FailureCoordinator failures;
@@ -74,7 +80,7 @@ public final class Worker implements Duty {
     this.ranks = ranks;
     this.lifecycle = lifecycle;
     this.links = links;
-    this.dispatcher = dispatcher;
+
     this.commands = commands;
     this.workload = workload;
     this.failures = failures;
@@ -88,6 +94,11 @@ public final class Worker implements Duty {
     this.listener = listener;
     this.tickedAt = clock.now();
     this.stallsSoughtAt = tickedAt;
+    Stage write = links::write;
+    this.stages =
+        new Stage[] {
+          commands::drain, this::runTasks, write, () -> links.read(dispatcher), this::advance, write
+        };
   }
 
   /** Starts the loop. The work ends when every peer has started its own. */
@@ -160,18 +171,10 @@ public final class Worker implements Duty {
 
   private int cycle() throws IOException {
     clock.beginCycle();
-    int work = commands.drain() + threads.tasks.run();
-    if (memoryFreed) {
-      memoryFreed = false;
-      links.retryStarved();
+    int work = 0;
+    for (Stage stage : stages) {
+      work += stage.run();
     }
-    work += links.write();
-    work += links.read(dispatcher);
-    if (clock.now() - tickedAt >= tickNanos()) {
-      tick();
-    }
-    work += failures.advance() + workload.advance() + barrier.advance();
-    work += links.write();
     if (work > 0) {
       listener.cycleEnded(clock.now(), workload.openOperations(), workload.oldestBeganAt());
     }
@@ -183,6 +186,22 @@ public final class Worker implements Duty {
       work++;
     }
     return work;
+  }
+
+  private int runTasks() {
+    int work = threads.tasks.run();
+    if (memoryFreed) {
+      memoryFreed = false;
+      links.retryStarved();
+    }
+    return work;
+  }
+
+  private int advance() {
+    if (clock.now() - tickedAt >= tickNanos()) {
+      tick();
+    }
+    return failures.advance() + workload.advance() + barrier.advance();
   }
 
   private boolean isWaiting() {

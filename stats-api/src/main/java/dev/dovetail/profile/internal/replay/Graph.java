@@ -155,6 +155,32 @@ final class Graph {
     return times;
   }
 
+  /** Returns a delay that holds a share of all the transfer time that no cause explains. */
+  Delay shareOfTransfers(double share) {
+    long[] own = new long[edges];
+    for (int edge = 0; edge < edges; edge++) {
+      own[edge] = use(edge) == Use.TRANSFER ? nanos[edge] : 0;
+    }
+    for (Delay delay : delays.values()) {
+      for (int row = 0; row < delay.parts.size(); row++) {
+        int edge = delay.parts.getInt(row, Delay.EDGE);
+        long part = delay.parts.get(row, Delay.NANOS);
+        if (use(edge) != Use.TRANSFER) {
+          own[edge] += delay.culprit.reason() == Reason.TRANSFER ? part : 0;
+        } else if (delay.culprit.reason().use != null) {
+          own[edge] -= part;
+        }
+      }
+    }
+    Delay transfers = new Delay(Culprit.of(Reason.TRANSFER, -1));
+    for (int edge = 0; edge < edges; edge++) {
+      if (own[edge] > 0) {
+        transfers.add(edge, (long) (share * (double) own[edge]), -1, 1);
+      }
+    }
+    return transfers;
+  }
+
   /** Returns how much of one delay lies on the way to each node, where ways at once count once. */
   long[] accumulate(Delay delay, int operation) {
     long[] whole = sortedNanos;

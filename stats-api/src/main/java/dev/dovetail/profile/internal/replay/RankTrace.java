@@ -21,6 +21,8 @@ final class RankTrace {
   int ranksOnHost;
   int coresOnHost;
 
+  final BitSet sharedMemoryPeers = new BitSet();
+
   /** Whether its steps were long for lack of a core, and not for their work. */
   boolean starved;
 

@@ -1,6 +1,7 @@
 package dev.dovetail.profile.internal.replay;
 
 import dev.dovetail.profile.internal.trace.CallTrace;
+import dev.dovetail.profile.internal.trace.LinkFigures;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.RunData;
 import dev.dovetail.profile.internal.trace.StepRow;
@@ -36,6 +37,10 @@ public final class Replay {
   /** By rank: its waits for calls. */
   private final double[] waitedNanos;
 
+  /**
+   * With {@code fromStart} the work begins with the trace, as a query's does, and otherwise with
+   * the first call.
+   */
   private Replay(List<RankTrace> ranks, boolean fromStart) throws UnknownException {
     long began =
         ranks.stream()
@@ -85,16 +90,11 @@ public final class Replay {
       offsets[traces.size()] = run.commonTime(rank, 0);
       traces.add(trace);
     }
-    return of(traces, offsets, run.isQuery());
+    return of(run, traces, offsets);
   }
 
-  /**
-   * Takes every rank's trace, and what converts its instants to a common clock.
-   *
-   * @param fromStart whether the work begins with the trace, as a query's does, or with the first
-   *     call
-   */
-  private static Replay of(List<CallTrace> traces, long[] offsets, boolean fromStart)
+  /** Takes every rank's trace, and what converts its instants to a common clock. */
+  private static Replay of(RunData run, List<CallTrace> traces, long[] offsets)
       throws UnknownException {
     List<RankTrace> ranks = new ArrayList<>();
     Map<Long, List<RankTrace>> byHost = new HashMap<>();
@@ -109,6 +109,7 @@ public final class Replay {
             "rank " + number + " had too many calls open at once to trace them");
       }
       RankTrace rank = new RankTrace(number, trace, offsets[number]);
+      rank.sharedMemoryPeers.or(LinkFigures.sharedMemoryPeers(run.ranks().get(number)));
       rank.firstInProcess = firstInProcess.computeIfAbsent(trace.process(), any -> number);
       byHost.computeIfAbsent(trace.host(), any -> new ArrayList<>()).add(rank);
       ranks.add(rank);
@@ -120,7 +121,7 @@ public final class Replay {
         rank.coresOnHost = cores;
       }
     }
-    return new Replay(ranks, fromStart);
+    return new Replay(ranks, run.isQuery());
   }
 
   /** Returns the measured time from the first call to the end of the last rank's work. */
@@ -145,6 +146,11 @@ public final class Replay {
         ? List.of()
         : RepairPlan.of(
             graph, run.sections, number, new OperationLength(run, number), this::operationName);
+  }
+
+  /** Returns what the run would gain if every transfer were shorter by a share. */
+  public synchronized double savedByTransfers(double share) {
+    return nanos - length(graph.replay(List.of(graph.shareOfTransfers(share)), Graph.ALL));
   }
 
   /** Returns what it costs that the slowest rank changes, or 0 if one rank causes most of that. */

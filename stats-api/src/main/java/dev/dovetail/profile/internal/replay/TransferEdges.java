@@ -13,6 +13,11 @@ final class TransferEdges {
 
   private static final long SLOW_NANOS = 2_000_000;
 
+  /**
+   * Two ranks have only the other direction to compare with, so their link must be under 50 MB/s.
+   */
+  private static final long SLOW_PAIR_NANOS_A_BYTE = 20;
+
   /** A small message takes a link's latency, whatever its exact size. */
   private static final long SMALL_BYTES = 16 << 10;
 
@@ -215,7 +220,7 @@ final class TransferEdges {
         left -= addLasting(causes.own, to.starved ? to : from, call, point, left - usual);
       }
     }
-    if (from != to && left > SLOW_NANOS) {
+    if (from != to && left > SLOW_NANOS && !from.sharedMemoryPeers.get(to.rank)) {
       left -= addSlowLink(call, from, to, left, usual, bytes);
     }
     return left - addSkew(call, left);
@@ -256,6 +261,7 @@ final class TransferEdges {
             / (double) Math.max(SMALL_BYTES, loads.received().typical() / run.ranks.size());
     long expected = (long) ((double) usual * Math.max(1, size));
     if (size > SLOW_RATIO
+        || (run.ranks.size() == 2 && nanos < SLOW_PAIR_NANOS_A_BYTE * known)
         || (double) nanos < SLOW_RATIO * (double) expected
         || nanos - expected < SLOW_NANOS) {
       return 0;

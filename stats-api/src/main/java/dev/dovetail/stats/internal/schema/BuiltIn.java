@@ -60,6 +60,16 @@ public enum BuiltIn {
   PEER_MESSAGES_RECV(COUNTER, COUNT, "Chunks and messages received from each peer."),
   WIRE_SEND(COUNTER, BYTES, "Bytes written to sockets, with headers, metadata and control frames."),
   WIRE_RECV(COUNTER, BYTES, "Bytes read from sockets, with headers, metadata and control frames."),
+  /** Labels: codec. */
+  COMPRESSION_INPUT(COUNTER, BYTES, "Bytes of frames that were given to a codec before sending."),
+  /** Labels: codec. */
+  COMPRESSION_OUTPUT(
+      COUNTER, BYTES, "Bytes that were sent for them; input over output is the compression ratio."),
+  /** Labels: codec. */
+  COMPRESSION_TIME(COUNTER, NANOSECONDS, "Time that the compression threads spent compressing."),
+  /** Labels: codec. */
+  DECOMPRESSION_TIME(
+      COUNTER, NANOSECONDS, "Time that they spent checking and expanding received blocks."),
   EAGER_SENDS(COUNTER, COUNT, "Small chunks sent at once against standing credit."),
   RENDEZVOUS_SENDS(
       COUNTER, COUNT, "Large chunks sent into memory that the receiver had set aside."),
@@ -106,6 +116,9 @@ public enum BuiltIn {
   SEND_QUEUE(GAUGE, BYTES, "Bytes inserted and not yet sent."),
   RECEIVE_QUEUE(GAUGE, BYTES, "Bytes received and not yet extracted."),
   PEERS_CONNECTED(GAUGE, COUNT, "Peers with an open connection."),
+  PEERS_ON_HOST(GAUGE, COUNT, "Peers that advertise the same host as this rank."),
+  /** Labels: peer, transport. */
+  PEER_TRANSPORT(GAUGE, COUNT, "1 while a peer is connected over that transport: tcp, tls or shm."),
   MEMORY_USED(GAUGE, BYTES, "Footprint of live buffers, with their chunks' metadata."),
   MEMORY_RESERVED(GAUGE, BYTES, "Bytes set aside in reservations and in credit granted to peers."),
   MEMORY_PEAK(GAUGE, BYTES, "The most memory that was ever used and reserved together."),

@@ -4,6 +4,7 @@ import dev.dovetail.benchmarks.measure.Programs;
 import dev.dovetail.benchmarks.measure.Samples;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Options;
+import dev.dovetail.stats.Statistics;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +34,15 @@ public final class MpiBenchmark {
       }
       Row row = ROWS.get(number);
       if (Programs.isRank()) {
-        try (Engine engine = Traffic.join(Options.builder())) {
-          race(engine, row, rounds);
+        try (Engine tcp = Traffic.join(Options.builder());
+            Engine shared =
+                Engine.builder()
+                    .fromEnvironment()
+                    .jobId("shared")
+                    .options(Options.builder().sharedMemory(true).build())
+                    .statistics(Statistics.create())
+                    .start()) {
+          race(tcp, shared, row, rounds);
         }
       } else {
         Programs.ranks(row.ranks, Traffic.JVM, MpiBenchmark.class, "" + rounds, "" + number);
@@ -42,13 +50,14 @@ public final class MpiBenchmark {
     }
   }
 
-  private static void race(Engine engine, Row row, int rounds)
+  private static void race(Engine engine, Engine rings, Row row, int rounds)
       throws IOException, InterruptedException {
     for (int lap = 0; lap < row.warmLaps; lap++) {
-      micros(engine, row, lap % 2 == 0);
+      micros(lap % 3 == 2 ? rings : engine, row, lap % 3 != 1);
     }
     Samples checked = new Samples();
     Samples unchecked = new Samples();
+    Samples inRings = new Samples();
     Samples tcpMicros = new Samples();
     Samples sharedMicros = new Samples();
     try (OpenMpi tcp = peer(engine, OpenMpi.Transport.TCP, row);
@@ -61,12 +70,18 @@ public final class MpiBenchmark {
           sharedMicros.add(shared.micros());
         }
         (checkedFirst ? unchecked : checked).add(micros(engine, row, !checkedFirst));
+        inRings.add(micros(rings, row, true));
       }
       if (tcp != null && shared != null) {
         System.out.printf("%s, microseconds a call%n", row.name);
-        System.out.printf("  Dovetail with checksums %s, without %s%n", checked, unchecked);
-        print(tcp, tcpMicros, checked, unchecked);
-        print(shared, sharedMicros, checked, unchecked);
+        System.out.printf("  Dovetail over TCP %s, without checksums %s%n", checked, unchecked);
+        System.out.printf("  %s: %s%n", tcp, tcpMicros);
+        System.out.printf(
+            "    speed ratio %s, without checksums %s%n",
+            tcpMicros.over(checked), tcpMicros.over(unchecked));
+        System.out.printf("  Dovetail over shared memory %s%n", inRings);
+        System.out.printf("  %s: %s%n", shared, sharedMicros);
+        System.out.printf("    speed ratio %s%n", sharedMicros.over(inRings));
       }
     }
   }
@@ -79,19 +94,15 @@ public final class MpiBenchmark {
         : null;
   }
 
-  private static void print(OpenMpi peer, Samples micros, Samples checked, Samples unchecked) {
-    System.out.printf("  %s: %s%n", peer, micros);
-    System.out.printf(
-        "    speed ratio with checksums %s, without %s%n",
-        micros.over(checked), micros.over(unchecked));
-  }
-
   /** As in Open MPI's program, a quarter as many calls come first and are not timed. */
   private static double micros(Engine engine, Row row, boolean checksums)
       throws InterruptedException {
     engine.reset(Options.builder().checksums(checksums).build());
     int chunks = row.chunks * (row.ranks - 1);
-    Traffic.shuffles(engine, row.calls / 4, row.ranks, chunks, row.bytes);
-    return Traffic.shuffles(engine, row.calls, row.ranks, chunks, row.bytes) * 1e6 / row.calls;
+    Traffic.Reader reader = new Traffic.Reader();
+    Traffic.shuffles(engine, row.calls / 4, row.ranks, chunks, row.bytes, reader);
+    return Traffic.shuffles(engine, row.calls, row.ranks, chunks, row.bytes, reader)
+        * 1e6
+        / row.calls;
   }
 }

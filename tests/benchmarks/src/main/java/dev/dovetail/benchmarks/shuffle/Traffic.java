@@ -6,8 +6,11 @@ import dev.dovetail.engine.Options;
 import dev.dovetail.engine.Shuffler;
 import dev.dovetail.stats.Statistics;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 
 /** What the ranks of these benchmarks have in common. */
 final class Traffic {
@@ -27,6 +30,27 @@ final class Traffic {
   /** Runs whole shuffles that deal chunks out to the other ranks' partitions; returns seconds. */
   static double shuffles(Engine engine, int calls, int partitions, int chunks, int chunkBytes)
       throws InterruptedException {
+    return shuffles(engine, calls, partitions, chunks, chunkBytes, chunk -> {});
+  }
+
+  /** Reads every byte that it is given. */
+  static final class Reader implements Consumer<Chunk> {
+    long sum;
+
+    @Override
+    public void accept(Chunk chunk) {
+      ByteBuffer bytes = chunk.payload().byteBuffer().order(ByteOrder.nativeOrder());
+      long total = 0;
+      for (int word = 0, words = bytes.limit() / Long.BYTES; word < words; word++) {
+        total += bytes.getLong(word * Long.BYTES);
+      }
+      sum += total;
+    }
+  }
+
+  static double shuffles(
+      Engine engine, int calls, int partitions, int chunks, int chunkBytes, Consumer<Chunk> reader)
+      throws InterruptedException {
     long began = System.nanoTime();
     for (int call = 0; call < calls; call++) {
       try (Shuffler shuffler = engine.context().shuffler("benchmark", partitions)) {
@@ -38,7 +62,7 @@ final class Traffic {
         }
         shuffler.finish().await();
         for (int partition : shuffler.localPartitions()) {
-          shuffler.extract(partition, chunk -> {});
+          shuffler.extract(partition, reader);
         }
       }
     }

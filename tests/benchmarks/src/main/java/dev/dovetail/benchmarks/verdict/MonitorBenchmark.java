@@ -29,7 +29,7 @@ public final class MonitorBenchmark {
 
   private MonitorBenchmark(MadeRanks job, String address) {
     this.job = job;
-    this.connection = new MonitorConnection(address, null);
+    this.connection = new MonitorConnection(address, null, null);
   }
 
   public static void main(String[] arguments) throws IOException, InterruptedException {

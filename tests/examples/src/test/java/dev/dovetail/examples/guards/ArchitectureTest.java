@@ -48,6 +48,7 @@ class ArchitectureTest {
               "channel",
               "channel.frame",
               "channel.credit",
+              "channel.compress",
               "channel.link",
               "lifecycle",
               "inbox",
@@ -68,6 +69,7 @@ class ArchitectureTest {
     "micrometer,   dev.dovetail.stats io.micrometer",
     "opentelemetry, telemetry io.opentelemetry",
     "redis,        core redis.clients",
+    "compression,  core com.github.luben net.jpountz",
     "table,        core io.trino.tpch org.apache.commons.compress org.apache.commons.io"
         + " com.google.common",
     "arrow,        core org.apache.arrow org.apache.commons.compress com.github.luben"
@@ -122,14 +124,18 @@ class ArchitectureTest {
     "loop, event",
     "channel, ''",
     "channel.tcp, channel",
+    "channel.tls, channel",
+    "channel.shm, channel",
     "channel.frame, channel",
+    "channel.compress, event loop codec channel channel.frame",
     "channel.credit, channel.frame",
+    "codec, ''",
     "channel.link, event loop channel channel.frame channel.credit",
     "inbox, event loop channel.frame channel.credit",
     "lifecycle, event loop channel channel.frame channel.credit channel.link",
     "exchange, event loop channel channel.frame channel.credit channel.link inbox lifecycle",
     "collective, loop channel inbox exchange",
-    "worker, event loop channel channel.frame channel.link lifecycle exchange",
+    "worker, event loop channel channel.compress channel.frame channel.link lifecycle exchange",
     "telemetry.trace, event",
     "telemetry.host, telemetry.trace",
     "telemetry.profiler, event telemetry.trace telemetry.host",
@@ -214,7 +220,8 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat(
             resideInAPackage("dev.dovetail.engine.internal..")
-                .and(resideOutsideOfPackage("dev.dovetail.engine.internal.config")))
+                .and(resideOutsideOfPackage(INTERNAL + "config"))
+                .and(resideOutsideOfPackage(INTERNAL + "codec")))
         .check(CLASSES);
   }
 

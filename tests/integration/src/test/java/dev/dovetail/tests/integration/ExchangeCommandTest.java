@@ -54,6 +54,22 @@ class ExchangeCommandTest {
   }
 
   @Test
+  void theReportNamesTheLinksAndTheSuggestedMemoryLimitIsEnough() throws Exception {
+    List<String> small =
+        List.of("exchange", "--in-process", "-n", "3", "--size", "1MiB", "--chunk", "16KiB");
+    assertThat(Command.dovetail(folder, small, List.of("--memory-limit", "1MiB")).run().stderr())
+        .contains("use at least 1056KiB");
+    assertThat(Command.dovetail(folder, small, List.of("--memory-limit", "1056KiB")).run().status())
+        .isZero();
+    assertThat(
+            Command.dovetail(folder, small, List.of())
+                .with("DOVETAIL_COMPRESSION", "lz4")
+                .run()
+                .stdout())
+        .containsPattern("links tcp; 6.* MiB compressed to ");
+  }
+
+  @Test
   void aTerminalGetsAProgressBarThatIsWipedAtTheEnd() throws Exception {
     Command.Ended ended =
         Command.dovetail(folder, "exchange", "--in-process", "--size", "5")

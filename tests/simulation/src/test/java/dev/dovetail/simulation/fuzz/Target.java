@@ -1,6 +1,7 @@
 package dev.dovetail.simulation.fuzz;
 
 import com.code_intelligence.jazzer.Jazzer;
+import dev.dovetail.engine.internal.channel.compress.BlockFuzzer;
 import dev.dovetail.engine.internal.channel.tcp.HandshakeFuzzer;
 import java.io.File;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.util.Locale;
 /** The fuzz targets, and the command that runs one under Jazzer. */
 public enum Target {
   FRAME(FrameFuzzer.class),
+  BLOCK(BlockFuzzer.class),
   HANDSHAKE(HandshakeFuzzer.class),
   SNAPSHOT(SnapshotFuzzer.class),
   REPORT(ReportFuzzer.class);
@@ -25,7 +27,7 @@ public enum Target {
   /** Takes a target's name, the seconds to run, and a folder for its corpus and findings. */
   public static void main(String[] arguments) throws IOException, InterruptedException {
     if (arguments.length != 3) {
-      System.err.println("usage: frame|handshake|snapshot|report SECONDS FOLDER");
+      System.err.println("usage: frame|block|handshake|snapshot|report SECONDS FOLDER");
       System.exit(2);
     }
     Target target = valueOf(arguments[0].toUpperCase(Locale.ROOT));
@@ -62,6 +64,7 @@ public enum Target {
   List<byte[]> samples() {
     return switch (this) {
       case FRAME -> FrameScript.samples();
+      case BLOCK -> BlockFuzzer.samples();
       case HANDSHAKE -> HandshakeFuzzer.samples();
       case SNAPSHOT -> SnapshotFuzzer.samples();
       case REPORT -> ReportFuzzer.samples();
@@ -71,6 +74,7 @@ public enum Target {
   void test(byte[] input) {
     switch (this) {
       case FRAME -> FrameFuzzer.fuzzerTestOneInput(input);
+      case BLOCK -> BlockFuzzer.fuzzerTestOneInput(input);
       case HANDSHAKE -> HandshakeFuzzer.fuzzerTestOneInput(input);
       case SNAPSHOT -> SnapshotFuzzer.fuzzerTestOneInput(input);
       case REPORT -> ReportFuzzer.fuzzerTestOneInput(input);

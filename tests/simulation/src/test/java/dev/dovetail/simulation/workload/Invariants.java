@@ -78,6 +78,9 @@ final class Invariants {
     if (lifetime.get(Catalogue.SPILL_COMPACTED.name()).sum() > 0) {
       world.reach(Branch.SPILL_FILE_COMPACTED);
     }
+    if (lifetime.find(Catalogue.DECOMPRESSION_TIME.name()).isPresent()) {
+      world.reach(Branch.BLOCK_EXPANDED);
+    }
     Map<Labels, Summary> spills = lifetime.series(Catalogue.COPY_HOST_TO_DISK.name());
     for (String trigger : List.of("allocation", "receive", "buffer-count")) {
       if (spills.get(Labels.of("trigger", trigger)).count() > 0) {
@@ -105,7 +108,9 @@ final class Invariants {
         fail("credit with rank " + link.peer + " has leaked");
       }
     }
-    long staging = 2L * user.assembly.links().all().size() * user.assembly.budget().stagingBytes();
+    long staging =
+        2L * user.assembly.links().all().size() * user.assembly.budget().stagingBytes()
+            + user.machine.channelBytes();
     if (usage.reservedBytes() != given + staging + user.ballastBytes()) {
       fail("of " + usage + ", only " + (given + staging + user.ballastBytes()) + " have an owner");
     }

@@ -63,8 +63,12 @@ public final class Simulation {
                 ? world.random.nextInt(5, MOST_RANKS + 1)
                 : world.random.nextInt(2, 5);
     plan(ranks);
+    int blockBytes = ranks <= MOST_RANKS && world.oneIn(4) ? world.pick(4 << 10, 32 << 10) : 0;
     for (Machine machine :
         Machine.cluster(world, ranks, world.pick(1_500, 9_000, 70_000, 1 << 20))) {
+      if (blockBytes > 0) {
+        machine.compress(List.of("lz4", "zstd", "auto").get(world.random.nextInt(3)), blockBytes);
+      }
       users.add(new User(this, machine));
     }
     users.forEach(user -> invariants.add(new Invariants(user, users)));

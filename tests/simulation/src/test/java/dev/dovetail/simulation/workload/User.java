@@ -152,7 +152,10 @@ final class User {
    */
   private Options options(Act next, Budget present) {
     int chunk = next.maxChunk + (world.oneIn(3) ? world.upTo(10_000) : 0);
-    Budget links = present != null ? present : new Budget(0, chunk, 8 << 10, next.ranks - 1);
+    Budget links =
+        present != null
+            ? present
+            : new Budget(0, chunk, 8 << 10, next.ranks - 1, machine.channelBytes());
     long spare = world.oneIn(3) && next.ranks <= Simulation.MOST_RANKS ? world.upTo(4 << 20) : 0;
     spare += next.roomy && next.ranks <= Simulation.MOST_RANKS ? 2 << 20 : 0;
     if (spare == 0) {

@@ -4,6 +4,7 @@ package dev.dovetail.simulation.world;
 public enum Branch {
   INPUT_BUFFERED,
   OUTPUT_BUFFERED,
+  BLOCK_EXPANDED,
   SHORT_READ,
   SHORT_WRITE,
   SOCKET_FULL,

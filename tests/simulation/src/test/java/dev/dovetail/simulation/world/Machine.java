@@ -1,6 +1,8 @@
 package dev.dovetail.simulation.world;
 
 import dev.dovetail.buffer.internal.Platform;
+import dev.dovetail.engine.internal.channel.compress.Codecs;
+import dev.dovetail.engine.internal.channel.compress.CompressedNetwork;
 import dev.dovetail.engine.internal.loop.Duty;
 import dev.dovetail.engine.internal.loop.LoopDriver;
 import dev.dovetail.engine.internal.loop.Threads;
@@ -8,8 +10,11 @@ import dev.dovetail.engine.internal.worker.Wiring;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 
 /** One rank's clock, threads, sockets and disk. */
 public final class Machine {
@@ -24,6 +29,9 @@ public final class Machine {
   public long activity;
 
   boolean frozen;
+
+  /** Null unless the job compresses its links. */
+  CompressedNetwork.Terms compression;
 
   private final int ranks;
   private final long clockOrigin;
@@ -65,7 +73,23 @@ public final class Machine {
 
   public Wiring wiring() {
     Platform platform = new Platform(() -> clockOrigin + world.now(), disk, spiller, this::park);
-    return new Wiring(rank, ranks, sockets, new Threads(loop, helper, callbacks), platform);
+    return new Wiring(
+        rank, ranks, sockets, new Threads(loop, helper, callbacks), platform, compression);
+  }
+
+  /** Before the engine starts: compresses all of its links, as every other machine must. */
+  public void compress(String mode, int blockBytes) {
+    Map<Integer, Integer> sizes = new TreeMap<>();
+    IntStream.range(0, ranks)
+        .filter(peer -> peer != rank)
+        .forEach(peer -> sizes.put(peer, blockBytes));
+    List<Queue> threads = List.of(new Queue(false), new Queue(false));
+    Executor either = task -> threads.get(world.random.nextInt(2)).execute(task);
+    compression = new CompressedNetwork.Terms(mode, Codecs.find(either), sizes);
+  }
+
+  public long channelBytes() {
+    return compression == null ? 0 : compression.bufferBytes();
   }
 
   /**

@@ -13,6 +13,7 @@ public final class Socket implements Channel {
   public int bufferedOutput;
 
   public int bufferedInput;
+  boolean wantsRead = true;
   boolean wantsWrite;
 
   private final Machine machine;
@@ -117,7 +118,9 @@ public final class Socket implements Channel {
       from[i].get(other.inbound, other.end, piece);
       other.end += piece;
     }
-    tap.see(other.inbound, at, other.end);
+    if (machine.compression == null) {
+      tap.see(other.inbound, at, other.end);
+    }
     if (corruptAt >= bytesWritten && corruptAt < bytesWritten + allowed) {
       other.inbound[at + (int) (corruptAt - bytesWritten)] ^= (byte) (1 << world.random.nextInt(8));
     }
@@ -161,7 +164,7 @@ public final class Socket implements Channel {
   }
 
   boolean isReadable() {
-    return !closed && !stalled && (start < end || reset || other.outputShut);
+    return !closed && wantsRead && !stalled && (start < end || reset || other.outputShut);
   }
 
   boolean isWritable() {

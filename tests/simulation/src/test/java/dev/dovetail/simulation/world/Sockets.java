@@ -56,6 +56,12 @@ public final class Sockets implements Network {
   }
 
   @Override
+  public void wantRead(int peer, boolean wanted) {
+    byPeer[peer].wantsRead = wanted;
+    byPeer[peer].signal();
+  }
+
+  @Override
   public void wantWrite(int peer, boolean wanted) {
     byPeer[peer].wantsWrite = wanted;
     byPeer[peer].signal();

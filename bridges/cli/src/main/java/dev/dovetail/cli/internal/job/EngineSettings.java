@@ -29,7 +29,8 @@ final class EngineSettings {
   static Options of(
       Job job, Plan plan, JobOptions given, Map<String, String> environment, int ranksOnMachine) {
     try {
-      Options.Builder options = Options.builder().fromEnvironment(environment);
+      Options.Builder options =
+          Options.builder().compression(job.compression()).fromEnvironment(environment);
       Options variables = options.build();
       long budget =
           given.memoryLimit != null
@@ -37,7 +38,10 @@ final class EngineSettings {
               : variables.memoryLimit().orElseGet(() -> defaultBudget(ranksOnMachine));
       options.memoryLimit(budget);
       // Tiny chunks do not lower the limit further: the engine's own messages need room too.
-      long floor = variables.maxChunkSize().orElse((int) Math.min(MIB, budget / CHUNKS_IN_BUDGET));
+      long floor =
+          variables
+              .maxChunkSize()
+              .orElse((int) Math.min(MIB, Long.highestOneBit(budget / CHUNKS_IN_BUDGET)));
       job.largestChunk(plan, budget)
           .ifPresent(largest -> options.maxChunkSize(Math.max(largest, floor)));
       if (given.spillDirectory != null) {

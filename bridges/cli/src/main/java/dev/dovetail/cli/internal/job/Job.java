@@ -33,6 +33,11 @@ public interface Job {
     return OptionalInt.empty();
   }
 
+  /** Returns the compression to use unless a variable says otherwise. */
+  default String compression() {
+    return "off";
+  }
+
   /** Prepares the output, once, before any rank's first pass. */
   default void begin(Plan plan) throws IOException {}
 

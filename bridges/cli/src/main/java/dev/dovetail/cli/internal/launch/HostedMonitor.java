@@ -3,12 +3,15 @@ package dev.dovetail.cli.internal.launch;
 import dev.dovetail.cli.internal.input.BadInput;
 import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.engine.internal.config.JobEnvironment;
+import dev.dovetail.engine.internal.config.TlsStores;
 import dev.dovetail.engine.internal.config.Variables;
 import dev.dovetail.monitor.Monitor;
 import dev.dovetail.profile.Failure;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** A launcher's own monitor, if it has one. */
@@ -25,10 +28,12 @@ public final class HostedMonitor implements AutoCloseable {
 
   /** Starts a monitor, and refuses an address that cannot be used as bad input. */
   public static Monitor serve(@Nullable String host, int port, @Nullable String token) {
+    SSLContext tls = tlsOfEnvironment(TlsStores::load);
     try {
       Monitor.Builder builder = Monitor.builder().port(port);
       Optional.ofNullable(host).ifPresent(builder::host);
       Optional.ofNullable(token).ifPresent(builder::token);
+      Optional.ofNullable(tls).ifPresent(builder::tls);
       return builder.start();
     } catch (UncheckedIOException | IllegalArgumentException e) {
       throw new BadInput(
@@ -38,6 +43,16 @@ public final class HostedMonitor implements AutoCloseable {
                   ? ": set " + TOKEN
                   : ""),
           e);
+    }
+  }
+
+  /** Returns the TLS context that this process's variables give, if any. */
+  public static @Nullable SSLContext tlsOfEnvironment(
+      Function<TlsStores, @Nullable SSLContext> load) {
+    try {
+      return load.apply(TlsStores.NONE.with(new Variables(System.getenv())));
+    } catch (IllegalArgumentException e) {
+      throw new BadInput(String.valueOf(e.getMessage()), e);
     }
   }
 

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dovetail.cli.internal.input.BadInput;
 import dev.dovetail.cli.internal.input.ErrorText;
+import dev.dovetail.cli.internal.launch.HostedMonitor;
+import dev.dovetail.engine.internal.config.MonitorRequests;
+import dev.dovetail.engine.internal.config.TlsStores;
 import dev.dovetail.json.RunDocument;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.text.Wording;
@@ -75,13 +78,8 @@ final class MonitorReader {
     var request = (HttpURLConnection) new URL(base + path + query).openConnection();
     request.setConnectTimeout(CONNECT_MILLIS);
     request.setReadTimeout(READ_MILLIS);
-    if (request.getResponseCode() != HttpURLConnection.HTTP_OK) {
-      InputStream reason = request.getErrorStream();
-      throw new IOException(
-          "it answered "
-              + request.getResponseCode()
-              + (reason == null ? "" : ", " + new String(reason.readNBytes(300), UTF_8).strip()));
-    }
+    MonitorRequests.useTls(request, HostedMonitor.tlsOfEnvironment(TlsStores::loadForReader));
+    MonitorRequests.expect(request, HttpURLConnection.HTTP_OK);
     return request.getInputStream();
   }
 

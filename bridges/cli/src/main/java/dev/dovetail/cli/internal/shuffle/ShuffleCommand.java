@@ -106,6 +106,11 @@ public final class ShuffleCommand implements Callable<Integer>, Job {
   }
 
   @Override
+  public String compression() {
+    return "auto";
+  }
+
+  @Override
   public void begin(Plan plan) throws IOException {
     if (out != null) {
       new OutputFolder(out, overwrite).begin(plan.id());

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -94,6 +95,7 @@ record RankTask<I>(SessionSettings settings, String token, RankBody<I, ?> body)
     // A straggler of an earlier attempt has another id and another token, so it cannot join.
     String job = "stage-" + task.stageId() + "." + task.stageAttemptNumber();
     Options options = settings.applyTo(defaults(task));
+    refuseClearText(task, options);
     return Engine.builder()
         .statistics(statistics)
         .options(options)
@@ -103,6 +105,22 @@ record RankTask<I>(SessionSettings settings, String token, RankBody<I, ?> body)
         .rendezvous(
             Rendezvous.allGather(new DriverGather(executor, task, job, options.startTimeout())))
         .start();
+  }
+
+  private static void refuseClearText(BarrierTaskContext task, Options options) {
+    boolean oneJvm =
+        Arrays.stream(task.getTaskInfos()).map(BarrierTaskInfo::address).distinct().count() == 1;
+    for (String setting :
+        List.of(
+            "spark.network.crypto.enabled",
+            "spark.authenticate.enableSaslEncryption",
+            "spark.ssl.rpc.enabled")) {
+      if (!oneJvm && !options.usesTls() && SparkEnv.get().conf().getBoolean(setting, false)) {
+        throw new IllegalStateException(
+            setting
+                + " is on, so rows are not sent in the clear: set spark.dovetail.tls.key.store and spark.dovetail.tls.password");
+      }
+    }
   }
 
   private static Options.Builder defaults(BarrierTaskContext task) {

@@ -16,8 +16,10 @@ import java.util.OptionalInt;
  * @param maxChunkBytes the largest payload that this rank accepts
  * @param stagingBytes the size of each of a link's two staging buffers
  * @param peers how many links there are
+ * @param channelBytes what the channels hold: rings in shared memory, and compression buffers
  */
-public record Budget(long limitBytes, int maxChunkBytes, int stagingBytes, int peers) {
+public record Budget(
+    long limitBytes, int maxChunkBytes, int stagingBytes, int peers, long channelBytes) {
   private static final int FLOORS = 8;
   private static final int DEFAULT_CHUNKS = 16;
   private static final int MIN_DEFAULT_CHUNK = 64 << 10;
@@ -32,13 +34,22 @@ public record Budget(long limitBytes, int maxChunkBytes, int stagingBytes, int p
     int chunk = chunkFor(limitBytes, maxChunkBytes);
     long spare = Math.min(limitBytes / 32, limitBytes - FLOORS * floorFor(chunk));
     int staging = (int) clamp(spare / 2 / Math.max(1, peers), MIN_STAGING, 256 << 10);
-    return new Budget(limitBytes, chunk, staging, peers).checked();
+    return new Budget(limitBytes, chunk, staging, peers, 0).checked();
   }
 
   /** Divides another limit for the same links, or throws with the size that would work. */
   public Budget withLimit(long newLimitBytes, OptionalInt newMaxChunkBytes) {
     int chunk = chunkFor(newLimitBytes, newMaxChunkBytes);
-    return new Budget(newLimitBytes, chunk, stagingBytes, peers).checked();
+    return new Budget(newLimitBytes, chunk, stagingBytes, peers, channelBytes).checked();
+  }
+
+  /** Returns how much the channels may hold. */
+  public long channelAllowance() {
+    return Math.min(limitBytes / 16, limitBytes - smallestLimitFor(maxChunkBytes));
+  }
+
+  public Budget withChannels(long bytes) {
+    return new Budget(limitBytes, maxChunkBytes, stagingBytes, peers, bytes).checked();
   }
 
   /** Returns what the ledger charges for a chunk. Sender and receiver must agree on it. */
@@ -60,8 +71,9 @@ public record Budget(long limitBytes, int maxChunkBytes, int stagingBytes, int p
     return FLOORS * floorFor(chunkBytes) + allStagingBytes();
   }
 
+  /** Returns what the links hold for themselves. */
   public long allStagingBytes() {
-    return 2L * peers * stagingBytes;
+    return 2L * peers * stagingBytes + channelBytes;
   }
 
   /** Returns the standing credit of each peer, out of what the links' own buffers leave. */

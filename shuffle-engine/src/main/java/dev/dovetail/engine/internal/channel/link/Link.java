@@ -48,6 +48,10 @@ public final class Link {
     this.writer = writer;
   }
 
+  public String transport() {
+    return channel.transport();
+  }
+
   /** Returns whether the peer can still be heard. */
   public boolean isOpen() {
     return state == State.OPEN;
@@ -133,7 +137,7 @@ public final class Link {
     starved = false;
     reader.endEpoch();
     creditGiven.beginEpoch(number, budget);
-    writer.useChecksums(checksums);
+    writer.useChecksums(checksums && !transport().equals(Channel.SHARED_MEMORY));
     writer.controls.add(FrameType.EPOCH, number, 0, 0, budget.maxChunkBytes());
     writer.schedule();
   }

@@ -29,6 +29,7 @@ final class LinkReader implements FrameSink {
   private int incomingOperation;
   private int incomingArgument;
   private long heardAt;
+  private boolean countsTraffic;
 
   LinkReader(
       int peer,
@@ -51,6 +52,7 @@ final class LinkReader implements FrameSink {
   /** Returns whether any byte came. */
   boolean read(Channel channel, FrameHandler to) throws IOException {
     handler = to;
+    countsTraffic = !channel.reportsTraffic();
     return frames.read(channel);
   }
 
@@ -86,7 +88,9 @@ final class LinkReader implements FrameSink {
   @Override
   public void bytesRead(long count) {
     heardAt = clock.now();
-    listener.bytesRead(count);
+    if (countsTraffic) {
+      listener.bytesRead(count);
+    }
   }
 
   @Override

@@ -114,7 +114,9 @@ final class LinkWriter {
     }
     recordChannelWait();
     long written = frames.isFlushed() ? 0 : frames.flush(channel);
-    listener.bytesWritten(written);
+    if (!channel.reportsTraffic()) {
+      listener.bytesWritten(written);
+    }
     channelFullAt = channel.flush() && frames.isFlushed() ? NOT_WAITING : clock.read();
     if (!staged.isEmpty() && staged.getFirst().endsAt <= frames.flushedBytes()) {
       movedAt = clock.now();

@@ -82,7 +82,7 @@ final class Acceptor {
     ListenerHandshake handshake = inbound.socket().handshake();
     if (handshake.state() == Handshake.State.ESTABLISHED && roster.isMissing(handshake.peer())) {
       oldestFirst.remove(channel);
-      roster.add(handshake.peer(), channel, handshake.peerHost());
+      roster.add(handshake.peer(), channel, handshake.peerHost(), handshake.peerFeatures);
       return;
     }
     if (handshake.state() == Handshake.State.MISMATCHED) {

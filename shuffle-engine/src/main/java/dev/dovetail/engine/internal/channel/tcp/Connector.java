@@ -68,7 +68,13 @@ final class Connector {
     try {
       Endpoint endpoint = advertise(request, listener, stack, random);
       Member self =
-          new Member(request.rank(), request.ranks(), request.jobId(), request.token(), endpoint);
+          new Member(
+              request.rank(),
+              request.ranks(),
+              request.jobId(),
+              request.token(),
+              endpoint,
+              request.features());
       try (Selector selector = Selector.open();
           RendezvousEntry ownEntry =
               new RendezvousEntry(

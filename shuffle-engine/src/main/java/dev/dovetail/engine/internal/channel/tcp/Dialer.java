@@ -77,7 +77,7 @@ final class Dialer {
     String problem = current.handshake().problem();
     switch (current.handshake().state()) {
       case ESTABLISHED -> {
-        roster.add(peer, current.channel(), endpoint.host());
+        roster.add(peer, current.channel(), endpoint.host(), current.handshake().peerFeatures);
         socket = null;
       }
       case MISMATCHED ->

@@ -20,6 +20,7 @@ final class DialerHandshake extends Handshake {
             .putLong(listener.incarnation())
             .putInt(self.rank())
             .putInt(self.ranks())
+            .put((byte) self.features())
             .put(nonce(random))
             .put(host)
             .array();
@@ -50,6 +51,7 @@ final class DialerHandshake extends Handshake {
   private void receiveResult(ByteBuffer body) {
     byte result = body.get(0);
     int ranks = body.getInt(1);
+    peerFeatures = body.get(1 + Integer.BYTES);
     addToTranscript(take(body, RESULT_BYTES_BEFORE_PROOFS));
     byte[] proofs = take(body, PROOFS_BYTES);
     if (!provesSecret(proofs)) {

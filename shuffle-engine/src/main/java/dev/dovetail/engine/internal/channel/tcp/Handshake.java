@@ -14,10 +14,11 @@ import java.util.random.RandomGenerator;
  * every message  magic (4) | version (2) | length of the body (4) | body, all big-endian
  *
  * dialer    HELLO      SHA-256 of the job id (32) | listener's incarnation (8) | dialer's rank (4)
- *                      | rank count (4) | nonce (16) | dialer's host (1 to 255)
+ *                      | rank count (4) | features (1) | nonce (16) | dialer's host (1 to 255)
  * listener  CHALLENGE  nonce (16)
  * dialer    PROOF      proof of the secret (32) | proof of the token (32)
- * listener  RESULT     result (1) | rank count (4) | proof of the secret (32) | of the token (32)
+ * listener  RESULT     result (1) | rank count (4) | features (1) | proof of the secret (32)
+ *                      | proof of the token (32)
  * </pre>
  *
  * A proof is an HMAC of every earlier body and of what precedes the proofs in its own, so it cannot
@@ -26,13 +27,13 @@ import java.util.random.RandomGenerator;
  */
 abstract sealed class Handshake permits DialerHandshake, ListenerHandshake {
   static final int MAGIC = 0x4456_544c;
-  static final short VERSION = 3;
+  static final short VERSION = 4;
   static final int HEADER_BYTES = 10;
   static final int NONCE_BYTES = 16;
-  static final int HELLO_BYTES_BEFORE_HOST = Hmac.BYTES + 8 + 4 + 4 + NONCE_BYTES;
+  static final int HELLO_BYTES_BEFORE_HOST = Hmac.BYTES + 8 + 4 + 4 + 1 + NONCE_BYTES;
   static final int MAX_HOST_BYTES = 255;
   static final int PROOFS_BYTES = 2 * Hmac.BYTES;
-  static final int RESULT_BYTES_BEFORE_PROOFS = 1 + 4;
+  static final int RESULT_BYTES_BEFORE_PROOFS = 1 + 4 + 1;
 
   static final byte ACCEPTED = 1;
   static final byte OTHER_TOKEN = 2;
@@ -47,6 +48,9 @@ abstract sealed class Handshake permits DialerHandshake, ListenerHandshake {
     /** The other end has read this job's rendezvous, but the two are set up differently. */
     MISMATCHED
   }
+
+  /** What the other end asks of the link. */
+  int peerFeatures;
 
   private final byte[] secretKey;
   private final byte[] tokenKey;

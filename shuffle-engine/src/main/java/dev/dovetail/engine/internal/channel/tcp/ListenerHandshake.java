@@ -55,6 +55,7 @@ final class ListenerHandshake extends Handshake {
     long incarnation = body.getLong();
     peer = body.getInt();
     peerRanks = body.getInt();
+    peerFeatures = body.get();
     body.position(HELLO_BYTES_BEFORE_HOST);
     peerHost = new String(take(body, body.remaining()), ISO_8859_1);
     if (!MessageDigest.isEqual(job, self.jobDigest())) {
@@ -92,7 +93,11 @@ final class ListenerHandshake extends Handshake {
 
   private void answer(byte[] theirProofs, byte result) {
     byte[] head =
-        ByteBuffer.allocate(RESULT_BYTES_BEFORE_PROOFS).put(result).putInt(self.ranks()).array();
+        ByteBuffer.allocate(RESULT_BYTES_BEFORE_PROOFS)
+            .put(result)
+            .putInt(self.ranks())
+            .put((byte) self.features())
+            .array();
     addToTranscript(theirProofs);
     addToTranscript(head);
     byte[] proofs = proofs();

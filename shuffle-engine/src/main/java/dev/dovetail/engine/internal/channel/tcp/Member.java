@@ -5,7 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import org.jspecify.annotations.Nullable;
 
 /** This rank as its handshakes present it. */
-record Member(int rank, int ranks, String jobId, @Nullable String token, Endpoint endpoint) {
+record Member(
+    int rank, int ranks, String jobId, @Nullable String token, Endpoint endpoint, int features) {
 
   byte[] jobDigest() {
     return Hmac.sha256(jobId.getBytes(UTF_8));

@@ -16,6 +16,7 @@ final class Roster {
   private static final int MAX_REASONS_SHOWN = 8;
 
   private final Map<Integer, SocketChannel> channels = new HashMap<>();
+  private final Map<Integer, Integer> features = new HashMap<>();
   private final Map<Integer, String> hosts = new HashMap<>();
   private final NavigableSet<Integer> missing = new TreeSet<>();
   private final Map<Integer, String> reasons = new HashMap<>();
@@ -39,11 +40,12 @@ final class Roster {
 
   TcpMesh toMesh(Member self, ServerSocketChannel listener) {
     hosts.put(self.rank(), self.endpoint().host());
-    return new TcpMesh(Map.copyOf(channels), Map.copyOf(hosts), listener);
+    return new TcpMesh(Map.copyOf(channels), Map.copyOf(hosts), Map.copyOf(features), listener);
   }
 
   /** Takes ownership of the peer's channel. */
-  void add(int rank, SocketChannel channel, String host) {
+  void add(int rank, SocketChannel channel, String host, int itsFeatures) {
+    features.put(rank, itsFeatures);
     missing.remove(rank);
     channels.put(rank, channel);
     hosts.put(rank, host);

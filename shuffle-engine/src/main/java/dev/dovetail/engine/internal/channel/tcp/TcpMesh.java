@@ -14,12 +14,14 @@ import org.jspecify.annotations.Nullable;
  * handshake. Any thread may use the mesh.
  *
  * @param hosts the host that each rank advertised
+ * @param features what each peer asks of its link
  * @param listener the non-blocking socket on which this rank still listens, unless it is the only
  *     rank. Whatever connects from now on is a stranger, for the caller to drop and count.
  */
 record TcpMesh(
     Map<Integer, SocketChannel> channels,
     Map<Integer, String> hosts,
+    Map<Integer, Integer> features,
     @Nullable ServerSocketChannel listener)
     implements AutoCloseable {
   /** As {@link TcpNetwork#connect}. However it ends, this rank's rendezvous entry is gone. */
@@ -27,7 +29,7 @@ record TcpMesh(
       throws IOException, InterruptedException {
     if (request.ranks() == 1) {
       return new TcpMesh(
-          Map.of(), Map.of(0, request.advertisedHost().orElse(request.bindHost())), null);
+          Map.of(), Map.of(0, request.advertisedHost().orElse(request.bindHost())), Map.of(), null);
     }
     try {
       return Connector.connect(request, NetworkStack.identify(), onPoll);

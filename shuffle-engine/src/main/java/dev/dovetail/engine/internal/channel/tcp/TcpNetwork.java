@@ -4,6 +4,7 @@ import dev.dovetail.engine.internal.channel.Channel;
 import dev.dovetail.engine.internal.channel.ChannelChooser;
 import dev.dovetail.engine.internal.channel.JoinRequest;
 import dev.dovetail.engine.internal.channel.Network;
+import dev.dovetail.engine.internal.channel.PolledChannel;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.StandardSocketOptions;
@@ -12,6 +13,9 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -44,18 +48,20 @@ public final class TcpNetwork implements Network {
   private boolean interestChanged;
   private int polls;
 
-  private TcpNetwork(TcpMesh mesh, Selector selector, JoinRequest request, ChannelChooser chooser)
-      throws IOException {
+  /** The connections whose channels are polled. */
+  private Connection[] polled = {};
 
+  /** Whether a channel may hold bytes that came while it was being chosen. */
+  private boolean firstPoll = true;
+
+  private TcpNetwork(TcpMesh mesh, Selector selector, JoinRequest request) throws IOException {
     this.mesh = mesh;
     this.strangerDropped = request.strangerDropped();
     this.selector = selector;
     this.connections = new Connection[request.ranks()];
     for (int peer = 0; peer < connections.length; peer++) {
       if (peer != request.rank()) {
-        Connection connection = new Connection(peer, mesh.channel(peer), selector);
-        connection.chosen = chooser.choose(peer, connection);
-        connections[peer] = connection;
+        connections[peer] = new Connection(peer, mesh.channel(peer), selector);
       }
     }
     ServerSocketChannel listener = mesh.listener();
@@ -77,14 +83,40 @@ public final class TcpNetwork implements Network {
     Selector selector = null;
     try {
       selector = Selector.open();
-      return new TcpNetwork(mesh, selector, request, chooser);
-    } catch (IOException | RuntimeException | Error e) {
+      TcpNetwork network = new TcpNetwork(mesh, selector, request);
+      network.choose(chooser, new GreetingWaiter(request, mesh, onPoll));
+      return network;
+    } catch (IOException | InterruptedException | RuntimeException | Error e) {
       if (selector != null) {
         HandshakeSocket.closeQuietly(selector);
       }
       mesh.close();
       throw e;
     }
+  }
+
+  private void choose(ChannelChooser chooser, ChannelChooser.Waiter waiter)
+      throws IOException, InterruptedException {
+    List<ChannelChooser.Peer> peers = new ArrayList<>();
+    for (Connection connection : connections) {
+      if (connection != null) {
+        peers.add(
+            new ChannelChooser.Peer(
+                connection.peer,
+                connection,
+                Objects.requireNonNull(mesh.features().get(connection.peer)),
+                connection.sameHost));
+      }
+    }
+    List<Connection> withPolled = new ArrayList<>();
+    for (Map.Entry<Integer, Channel> chosen : chooser.choose(peers, waiter).entrySet()) {
+      Connection connection = connection(chosen.getKey());
+      connection.chosen = chosen.getValue();
+      if (connection.chosen instanceof PolledChannel) {
+        withPolled.add(connection);
+      }
+    }
+    polled = withPolled.toArray(new Connection[0]);
   }
 
   @Override
@@ -98,6 +130,12 @@ public final class TcpNetwork implements Network {
   }
 
   @Override
+  public void wantRead(int peer, boolean wanted) {
+    connection(peer).wantsRead = wanted;
+    interestChanged = true;
+  }
+
+  @Override
   public void wantWrite(int peer, boolean wanted) {
     connection(peer).wantsWrite = wanted;
     interestChanged = true;
@@ -105,9 +143,19 @@ public final class TcpNetwork implements Network {
 
   @Override
   public void poll(Readiness listener) throws IOException {
-    if (connections.length - 1 <= FEW_PEERS && ++polls % POLLS_PER_SELECT != 0) {
+    for (Connection connection : polled) {
+      PolledChannel channel = (PolledChannel) connection.chosen;
+      listener.ready(
+          connection.peer,
+          channel.hasBufferedInput(),
+          connection.wantsWrite && channel.isWritable());
+    }
+    if (firstPoll
+        || (connections.length - 1 - polled.length <= FEW_PEERS
+            && ++polls % POLLS_PER_SELECT != 0)) {
+      firstPoll = false;
       for (Connection connection : connections) {
-        if (connection != null) {
+        if (connection != null && !(connection.chosen instanceof PolledChannel)) {
           listener.ready(connection.peer, true, connection.wantsWrite);
         }
       }
@@ -122,7 +170,16 @@ public final class TcpNetwork implements Network {
   public void await(long nanos) throws IOException {
     updateInterest();
     readiness = null;
-    selector.select(onKey, Math.max(1, nanos / 1_000_000));
+    boolean idle = true;
+    for (Connection connection : polled) {
+      idle &= ((PolledChannel) connection.chosen).beginSleep(connection.wantsWrite);
+    }
+    if (idle) {
+      selector.select(onKey, Math.max(1, nanos / 1_000_000));
+    }
+    for (Connection connection : polled) {
+      ((PolledChannel) connection.chosen).endSleep();
+    }
   }
 
   @Override
@@ -132,6 +189,9 @@ public final class TcpNetwork implements Network {
 
   @Override
   public void close() {
+    for (Connection connection : polled) {
+      connection.chosen.close();
+    }
     HandshakeSocket.closeQuietly(selector);
     mesh.close();
   }
@@ -146,8 +206,11 @@ public final class TcpNetwork implements Network {
       interestChanged = false;
       for (Connection connection : connections) {
         if (connection != null && connection.key.isValid()) {
-          int write = connection.wantsWrite ? SelectionKey.OP_WRITE : 0;
-          connection.key.interestOps(SelectionKey.OP_READ | write);
+          int write =
+              connection.wantsWrite && !(connection.chosen instanceof PolledChannel)
+                  ? SelectionKey.OP_WRITE
+                  : 0;
+          connection.key.interestOps((connection.wantsRead ? SelectionKey.OP_READ : 0) | write);
         }
       }
     }
@@ -159,6 +222,8 @@ public final class TcpNetwork implements Network {
     }
     if (!(key.attachment() instanceof Connection connection)) {
       dropStrangers(key);
+    } else if (connection.chosen instanceof PolledChannel channel) {
+      channel.onConnectionReady();
     } else if (readiness != null) {
       readiness.ready(connection.peer, key.isReadable(), key.isWritable());
     }
@@ -186,7 +251,9 @@ public final class TcpNetwork implements Network {
     final int peer;
     final SocketChannel channel;
     final SelectionKey key;
+    final boolean sameHost;
     Channel chosen = this;
+    boolean wantsRead = true;
     boolean wantsWrite;
 
     Connection(int peer, SocketChannel channel, Selector selector) throws IOException {
@@ -195,7 +262,8 @@ public final class TcpNetwork implements Network {
       this.key = channel.register(selector, SelectionKey.OP_READ);
       key.attach(this);
       InetAddress remote = channel.socket().getInetAddress();
-      if (remote.isLoopbackAddress() || remote.equals(channel.socket().getLocalAddress())) {
+      sameHost = remote.isLoopbackAddress() || remote.equals(channel.socket().getLocalAddress());
+      if (sameHost) {
         channel.setOption(StandardSocketOptions.SO_SNDBUF, SAME_HOST_SEND_BYTES);
       }
     }

@@ -3,6 +3,8 @@ package dev.dovetail.engine.internal.telemetry.monitor;
 import dev.dovetail.profile.internal.live.RankUpdate;
 import dev.dovetail.profile.internal.text.Wording;
 import java.io.IOException;
+import java.net.ConnectException;
+import java.net.SocketException;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -109,6 +111,11 @@ public final class MonitorClient implements AutoCloseable {
                     + connection.address
                     + ": "
                     + why
+                    + (e instanceof SocketException
+                            && !(e instanceof ConnectException)
+                            && connection.address.startsWith("http:")
+                        ? "; if it uses TLS, give its https:// address"
+                        : "")
                     + "; the job goes on");
       }
       failing = true;

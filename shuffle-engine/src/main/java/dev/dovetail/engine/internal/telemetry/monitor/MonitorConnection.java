@@ -1,28 +1,28 @@
 package dev.dovetail.engine.internal.telemetry.monitor;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.dovetail.engine.internal.config.MonitorRequests;
 import dev.dovetail.profile.internal.live.RankUpdate;
 import dev.dovetail.profile.internal.live.UpdateCodec;
 import dev.dovetail.profile.internal.live.UpdateProof;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URL;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** Posts updates to a monitor, each over a connection of its own. Any thread may call it. */
 public final class MonitorConnection {
   private static final int TIMEOUT_MILLIS = 5_000;
-  private static final int MAX_REASON_BYTES = 300;
 
   final String address;
   private final UpdateProof proof;
+  private final @Nullable SSLContext tls;
 
   /** Takes an address such as {@code http://host:9500}. */
-  public MonitorConnection(String address, @Nullable String token) {
+  public MonitorConnection(String address, @Nullable String token, @Nullable SSLContext tls) {
+    this.tls = tls;
     this.address = address;
     this.proof = new UpdateProof(token);
   }
@@ -34,6 +34,7 @@ public final class MonitorConnection {
     var request =
         (HttpURLConnection) new URL(address + UpdateCodec.PATH).openConnection(Proxy.NO_PROXY);
     try {
+      MonitorRequests.useTls(request, tls);
       request.setConnectTimeout(TIMEOUT_MILLIS);
       request.setReadTimeout(TIMEOUT_MILLIS);
       request.setInstanceFollowRedirects(false);
@@ -44,16 +45,7 @@ public final class MonitorConnection {
       try (OutputStream out = request.getOutputStream()) {
         out.write(body);
       }
-      int status = request.getResponseCode();
-      if (status != HttpURLConnection.HTTP_NO_CONTENT) {
-        InputStream reason = request.getErrorStream();
-        throw new IOException(
-            "it answered "
-                + status
-                + (reason == null
-                    ? ""
-                    : ", " + new String(reason.readNBytes(MAX_REASON_BYTES), UTF_8).strip()));
-      }
+      MonitorRequests.expect(request, HttpURLConnection.HTTP_NO_CONTENT);
       return request.getHeaderFieldInt(UpdateCodec.WANTED_HEADER, 0);
     } finally {
       request.disconnect();

@@ -120,7 +120,8 @@ class FailedStartTest {
     Endpoint own = new Endpoint("host-a", 1, false, "here", 1, "secret", 0);
     Endpoint stale = new Endpoint("127.0.0.1", 1, true, "elsewhere", 2, "secret", 0);
 
-    LoopbackWatch watch = new LoopbackWatch(new Member(1, 2, "job", null, own), new Roster(1, 2));
+    LoopbackWatch watch =
+        new LoopbackWatch(new Member(1, 2, "job", null, own, 0), new Roster(1, 2));
     long hour = Duration.ofHours(1).toNanos();
     for (long now = 0; now <= 2 * hour; now += hour) {
       assertThat(watch.inspect(0, stale, true, now)).isTrue();
@@ -164,7 +165,7 @@ class FailedStartTest {
   void aSilentVisitorIsDroppedWhenItsTimeIsUp() throws IOException {
 
     Member self =
-        new Member(0, 2, "job", null, new Endpoint("host-a", 1, false, "here", 1, "secret", 0));
+        new Member(0, 2, "job", null, new Endpoint("host-a", 1, false, "here", 1, "secret", 0), 0);
     try (Selector selector = Selector.open();
         ServerSocketChannel listener =
             ServerSocketChannel.open().bind(new InetSocketAddress(LOOPBACK, 0));

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 class HandshakeTest {
   private static final Endpoint LISTENING = endpoint(1, "the-secret");
-  private static final Member LISTENER = new Member(0, 3, "job", "the-token", LISTENING);
+  private static final Member LISTENER = new Member(0, 3, "job", "the-token", LISTENING, 0);
 
   private final SplittableRandom random = new SplittableRandom(5);
   private final ByteArrayOutputStream wire = new ByteArrayOutputStream();
@@ -184,7 +184,7 @@ class HandshakeTest {
 
   private DialerHandshake dialer(int rank, int ranks, String job, String token, Endpoint target) {
     return new DialerHandshake(
-        new Member(rank, ranks, job, token, endpoint(2, "its-own")), target, random);
+        new Member(rank, ranks, job, token, endpoint(2, "its-own"), 0), target, random);
   }
 
   private static Endpoint endpoint(long incarnation, String secret) {

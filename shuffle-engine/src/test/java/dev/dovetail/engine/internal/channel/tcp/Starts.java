@@ -55,7 +55,8 @@ final class Starts implements AutoCloseable {
         advertisedHost,
         port,
         timeout,
-        strangers::incrementAndGet);
+        strangers::incrementAndGet,
+        0);
   }
 
   Future<TcpMesh> start(int rank, int ranks) {

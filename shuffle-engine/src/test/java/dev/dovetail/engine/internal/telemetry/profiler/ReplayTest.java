@@ -6,13 +6,16 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.dovetail.profile.RunReport;
+import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Statistics;
+import dev.dovetail.stats.internal.Catalogue;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.ObjIntConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each prediction is compared with the same scripted job, run again without the cause. */
@@ -64,6 +67,30 @@ class ReplayTest {
           .as("seed %s", seed)
           .isCloseTo(healthy.seconds(), withinPercentage(3));
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"67108864, 0", "1048576, 1"})
+  void betweenTwoRanksOneDirectionIsSlowOnlyIfItsRateIsLowToo(int bytes, int findings) {
+    RunReport run =
+        steps(
+            2,
+            10,
+            50 * MS,
+            (call, step) -> {
+              call.bytes[0][1] = call.bytes[1][0] = bytes;
+              call.transit[0][1] = 250 * MS;
+            });
+    assertThat(causes(run)).hasSize(findings).allMatch("slow-link 0"::equals);
+  }
+
+  @Test
+  void aLinkInSharedMemoryIsNeverSlow() {
+    ScriptedJob job = ScriptedJob.traced(3);
+    job.statistics
+        .get(0)
+        .gauge(Catalogue.PEER_TRANSPORT, Labels.of("peer", "1", "transport", "shm"), () -> 1);
+    assertThat(causes(job.repeat(10, call -> call.transit[0][1] = 250 * MS).report())).isEmpty();
   }
 
   private static ObjIntConsumer<ScriptedJob.Call> noise(int seed) {

@@ -102,8 +102,40 @@ class NamespacesTest {
     assertThat(redis.call("KEYS", "*")).isEmpty();
   }
 
+  @Test
+  void onASlowLinkTheVerdictAdvisesCompressionAndAutoTurnsItOn() throws Exception {
+    network.throttle(0, 25);
+    network.throttle(1, 25);
+
+    List<String> off = sendText("off");
+    assertThat(Long.parseLong(off.get(0))).isGreaterThan(TextRank.PAYLOAD_BYTES);
+    assertThat(off.get(1)).contains("try DOVETAIL_COMPRESSION=auto");
+
+    List<String> auto = sendText("auto");
+    assertThat(Long.parseLong(auto.get(0))).isLessThan(TextRank.PAYLOAD_BYTES / 2);
+    assertThat(auto.get(1)).doesNotContain("DOVETAIL_");
+  }
+
+  private List<String> sendText(String compression) throws Exception {
+    for (int host = 0; host < 2; host++) {
+      ranks.add(
+          rank(TextRank.class, host, 2)
+              .with("DOVETAIL_BIND_HOST", Network.DEVICE)
+              .with("DOVETAIL_COMPRESSION", compression)
+              .start());
+    }
+    for (Running rank : ranks) {
+      assertThat(rank.awaitExit()).as(rank.stderr()).isZero();
+    }
+    return ranks.get(ranks.size() - 1).stdout().lines().toList();
+  }
+
   private Command rank(int host, int count) throws IOException {
-    return Command.of(folder, network.on(host), Command.javaWords(ShufflingRank.class))
+    return rank(ShufflingRank.class, host, count);
+  }
+
+  private Command rank(Class<?> program, int host, int count) throws IOException {
+    return Command.of(folder, network.on(host), Command.javaWords(program))
         .with("DOVETAIL_RANK", host)
         .with("DOVETAIL_RANKS", count)
         .with("DOVETAIL_TOKEN_FILE", Files.writeString(folder.resolve("token-" + host), "token"))

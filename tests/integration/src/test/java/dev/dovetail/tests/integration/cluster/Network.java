@@ -64,6 +64,13 @@ final class Network {
     filter(host, chain("input", "numgen random mod 100 < " + percent + " counter drop"));
   }
 
+  /** Limits what a host sends to so many megabits a second. */
+  void throttle(int host, int megabits) throws IOException, InterruptedException {
+    String words =
+        "qdisc add dev %s root tbf rate %dmbit burst 64kb latency 50ms".formatted(DEVICE, megabits);
+    run(on(host), "tc", List.of(words.split(" ", -1)));
+  }
+
   /** Makes all packets to and from a host vanish. */
   void cutOff(int host) throws IOException, InterruptedException {
     filter(host, chain("input", "counter drop") + chain("output", "counter drop"));

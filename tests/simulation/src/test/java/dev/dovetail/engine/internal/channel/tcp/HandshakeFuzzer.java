@@ -78,12 +78,12 @@ public final class HandshakeFuzzer {
   }
 
   private static Handshake listener(long seed) {
-    Member self = new Member(0, 3, "job", "the-token", LISTENING);
+    Member self = new Member(0, 3, "job", "the-token", LISTENING, 0);
     return new ListenerHandshake(self, rank -> true, new SplittableRandom(seed));
   }
 
   private static Handshake dialer(long seed) {
-    Member self = new Member(2, 3, "job", "the-token", endpoint(2, "another"));
+    Member self = new Member(2, 3, "job", "the-token", endpoint(2, "another"), 0);
     return new DialerHandshake(self, LISTENING, new SplittableRandom(-seed));
   }
 
