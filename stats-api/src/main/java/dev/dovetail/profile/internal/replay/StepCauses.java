@@ -27,6 +27,9 @@ final class StepCauses {
 
   private static final long LEAST_SKEW_BYTES = 1024;
 
+  /** The opening and the finishing of two calls. */
+  private static final int MOST_SKIPPED_STEPS = 4;
+
   /** One step's time on all ranks: on a core, waiting for one, and neither. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Cores(int[] steps, Spread cpu, Spread runDelay, Spread idle) {}
@@ -228,15 +231,30 @@ final class StepCauses {
         return call;
       }
     }
-    for (int before = rank.previous[step];
-        before >= 0 && rank.point(before) == StepRow.AWAIT;
-        before = rank.previous[before]) {
-      Call awaited = run.completeCall(rank, before);
-      if (awaited != null && bytesExplain(awaited, rank, CallRow.RECEIVED, nanos, typical)) {
-        return awaited;
+    return skewedInput(rank, step, nanos, typical);
+  }
+
+  /** Looks back past even calls, such as a gather of statistics, while no other step was slow. */
+  private @Nullable Call skewedInput(RankTrace rank, int step, long nanos, long typical) {
+    int skipped = 0;
+    for (int before = rank.previous[step]; before >= 0; before = rank.previous[before]) {
+      Call earlier = run.completeCall(rank, before);
+      if (rank.point(before) == StepRow.AWAIT) {
+        if (earlier != null && bytesExplain(earlier, rank, CallRow.RECEIVED, nanos, typical)) {
+          return earlier;
+        }
+      } else if (earlier == null
+          || ++skipped > MOST_SKIPPED_STEPS
+          || own.lasting[rank.rank][before] + consuming.lasting[rank.rank][before] > nanos / 10
+          || !isEven(earlier.loads(run.ranks).received())) {
+        return null;
       }
     }
     return null;
+  }
+
+  private static boolean isEven(Spread bytes) {
+    return bytes.most - bytes.mean <= Math.max(LEAST_SKEW_BYTES, bytes.mean / 10);
   }
 
   private boolean bytesExplain(

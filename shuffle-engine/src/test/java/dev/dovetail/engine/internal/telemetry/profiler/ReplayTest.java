@@ -84,6 +84,21 @@ class ReplayTest {
     assertThat(causes(run)).hasSize(findings).allMatch("slow-link 0"::equals);
   }
 
+  @ParameterizedTest
+  @CsvSource({"0, skew 1", "1, skew 1", "2, skew 1", "3, own-code 1"})
+  void workOnSkewedDataIsSkewAlsoAfterTwoSmallCollectives(int collectives, String cause) {
+    ScriptedJob job =
+        ScriptedJob.traced(4)
+            .repeat("rows", 1, call -> Arrays.stream(call.bytes).forEach(sender -> sender[1] *= 5))
+            .repeat(
+                "statistics",
+                collectives,
+                call -> Arrays.stream(call.bytes).forEach(sender -> Arrays.fill(sender, 100)))
+            .repeat(
+                "next", 1, call -> Arrays.setAll(call.work, rank -> (rank == 1 ? 2500 : 500) * MS));
+    assertThat(causes(job.report())).containsExactly(cause);
+  }
+
   @Test
   void aLinkInSharedMemoryIsNeverSlow() {
     ScriptedJob job = ScriptedJob.traced(3);
