@@ -106,6 +106,14 @@ class SnippetsTest {
   }
 
   @Test
+  void theTutorialNamesItsHotKeyAsSkewAndScrapesOneStatistics() throws Exception {
+    assertThat(run("tutorial.block1.HotKey"))
+        .contains(
+            "more than its share of the bytes, since key customer=42 is 50% of the rows",
+            "Mended, it took", "dovetail_statistics_instances{rank=\"0\",} 1.0");
+  }
+
+  @Test
   void thePushExampleReachesAGatewayEachTime() throws Exception {
     pushes.clear();
     for (Snippet snippet : snippets) {
