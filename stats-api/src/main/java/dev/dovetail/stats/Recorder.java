@@ -26,10 +26,17 @@ final class Recorder implements Series {
   static final int RINGS = Math.max(16, Math.min(256, 4 * CORES));
   static final @Nullable ThreadRing[] NO_RINGS = new ThreadRing[RINGS];
   static final int WIDE_RINGS = 512;
+  private static final int POOLED_RINGS = 256;
   static final int STRIPES = Math.max(4, Math.min(64, 2 * CORES));
   private static final int PROBES = 4;
   private static final int COUNTER_RING_CAPACITY = 32;
   private static final VarHandle RING = MethodHandles.arrayElementVarHandle(ThreadRing[].class);
+
+  /** The reader drains the pool; the table only lets a thread find its ring there by its id. */
+  private static final class Wide {
+    final @Nullable ThreadRing[] pool = new ThreadRing[POOLED_RINGS];
+    final @Nullable ThreadRing[] table = new ThreadRing[WIDE_RINGS];
+  }
 
   final Counter counter = new Counter(this);
   final Distribution distribution = new Distribution(this);
@@ -40,8 +47,7 @@ final class Recorder implements Series {
   final Labels labels;
   final boolean histogram;
   private final @Nullable ThreadRing[] rings = new ThreadRing[RINGS];
-  private final AtomicReference<@Nullable ThreadRing @Nullable []> wideRings =
-      new AtomicReference<>();
+  private final AtomicReference<@Nullable Wide> wideRings = new AtomicReference<>();
   private final AtomicReferenceArray<@Nullable Stripe> stripes =
       new AtomicReferenceArray<>(STRIPES);
 
@@ -82,8 +88,8 @@ final class Recorder implements Series {
     }
 
     int home = (int) thread.getId();
-    @Nullable ThreadRing[] wide = wideRings.get();
-    ThreadRing ring = wide == null ? null : wide[home & (WIDE_RINGS - 1)];
+    Wide wide = wideRings.get();
+    ThreadRing ring = wide == null ? null : wide.table[home & (WIDE_RINGS - 1)];
     if (ring != null && !ring.isOwnedBy(thread)) {
       ring = null;
     }
@@ -131,13 +137,24 @@ final class Recorder implements Series {
     }
   }
 
+  /** Takes the first free ring of the pool, so threads that come and go reuse the same few. */
   private void claimWideRing(Handle handle, Thread thread) {
     if (wideRings.get() == null) {
-      wideRings.compareAndSet(null, new ThreadRing[WIDE_RINGS]);
+      wideRings.compareAndSet(null, new Wide());
     }
-    @Nullable ThreadRing[] wide = Objects.requireNonNull(wideRings.get());
-    ringAt(wide, (int) thread.getId()).tryClaim(thread);
-    handle.replaceRings(rings, wide);
+    Wide wide = Objects.requireNonNull(wideRings.get());
+    ThreadRing own = null;
+    for (ThreadRing ring : wide.pool) {
+      own = ring != null && ring.isOwnedBy(thread) ? ring : own;
+    }
+    for (int place = 0; own == null && place < POOLED_RINGS; place++) {
+      ThreadRing ring = ringAt(wide.pool, place);
+      own = ring.tryClaim(thread) ? ring : null;
+    }
+    if (own != null) {
+      RING.setVolatile(wide.table, (int) thread.getId() & (WIDE_RINGS - 1), own);
+      handle.replaceRings(rings, wide.table);
+    }
   }
 
   private ThreadRing ringAt(@Nullable ThreadRing[] table, int place) {
@@ -162,9 +179,9 @@ final class Recorder implements Series {
   /** Moves all that was recorded into both views, and returns the one asked for. */
   Summary collect(Collector.View view, Accumulator accumulator, long[] scratch) {
     drain(rings, accumulator, scratch);
-    @Nullable ThreadRing[] wide = wideRings.get();
+    Wide wide = wideRings.get();
     if (wide != null) {
-      drain(wide, accumulator, scratch);
+      drain(wide.pool, accumulator, scratch);
     }
     Summary fresh = accumulator.take();
     for (int i = 0; i < STRIPES; i++) {
