@@ -2,10 +2,13 @@ package dev.dovetail.profile.internal.replay;
 
 import dev.dovetail.profile.internal.trace.CallRow;
 import dev.dovetail.profile.internal.trace.CallTrace;
+import dev.dovetail.profile.internal.trace.LinkFigures;
+import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.Rows;
 import dev.dovetail.profile.internal.trace.StepRow;
 import java.util.Arrays;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /** One rank's trace on the run's common clock, with what the analysis has found for each row. */
 final class RankTrace {
@@ -20,8 +23,6 @@ final class RankTrace {
 
   int ranksOnHost;
   int coresOnHost;
-
-  final BitSet sharedMemoryPeers = new BitSet();
 
   /** Whether its steps were long for lack of a core, and not for their work. */
   boolean starved;
@@ -41,8 +42,13 @@ final class RankTrace {
   int firstStepNode;
   int firstCallNode;
   private final long offset;
+  private final RankData report;
 
-  RankTrace(int rank, CallTrace trace, long offset) {
+  /** Read from the report when a link first looks slow, since that takes a pass over its peers. */
+  private @Nullable BitSet sharedMemoryPeers;
+
+  RankTrace(int rank, RankData report, CallTrace trace, long offset) {
+    this.report = report;
     this.rank = rank;
     this.trace = trace;
     this.offset = offset;
@@ -80,5 +86,12 @@ final class RankTrace {
 
   boolean has(int callRow, int flag) {
     return (calls.get(callRow, CallRow.FLAGS) & flag) != 0;
+  }
+
+  boolean sharesMemoryWith(int peer) {
+    if (sharedMemoryPeers == null) {
+      sharedMemoryPeers = LinkFigures.sharedMemoryPeers(report);
+    }
+    return sharedMemoryPeers.get(peer);
   }
 }

@@ -1,7 +1,6 @@
 package dev.dovetail.profile.internal.replay;
 
 import dev.dovetail.profile.internal.trace.CallTrace;
-import dev.dovetail.profile.internal.trace.LinkFigures;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.RunData;
 import dev.dovetail.profile.internal.trace.StepRow;
@@ -108,8 +107,7 @@ public final class Replay {
         throw new UnknownException(
             "rank " + number + " had too many calls open at once to trace them");
       }
-      RankTrace rank = new RankTrace(number, trace, offsets[number]);
-      rank.sharedMemoryPeers.or(LinkFigures.sharedMemoryPeers(run.ranks().get(number)));
+      RankTrace rank = new RankTrace(number, run.ranks().get(number), trace, offsets[number]);
       rank.firstInProcess = firstInProcess.computeIfAbsent(trace.process(), any -> number);
       byHost.computeIfAbsent(trace.host(), any -> new ArrayList<>()).add(rank);
       ranks.add(rank);

@@ -220,7 +220,7 @@ final class TransferEdges {
         left -= addLasting(causes.own, to.starved ? to : from, call, point, left - usual);
       }
     }
-    if (from != to && left > SLOW_NANOS && !from.sharedMemoryPeers.get(to.rank)) {
+    if (from != to && left > SLOW_NANOS && !from.sharesMemoryWith(to.rank)) {
       left -= addSlowLink(call, from, to, left, usual, bytes);
     }
     return left - addSkew(call, left);

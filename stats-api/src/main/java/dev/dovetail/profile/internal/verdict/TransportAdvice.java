@@ -10,7 +10,7 @@ import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.RunData;
 import dev.dovetail.stats.internal.Catalogue;
 import java.util.Collections;
-import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -28,11 +28,15 @@ public final class TransportAdvice {
 
   /** Returns a clause for the headline. */
   public static Optional<String> of(RunData run, Replay replay) {
-    RankData sender =
-        Collections.max(run.ranks(), Comparator.comparingLong(TransportAdvice::fullNanos));
-    double full = (double) fullNanos(sender);
+    if (run.isQuery()) {
+      return Optional.empty();
+    }
+    List<Long> waits = run.ranks().stream().map(TransportAdvice::fullNanos).toList();
+    long longest = Collections.max(waits);
+    RankData sender = run.ranks().get(waits.indexOf(longest));
+    double full = (double) longest;
     double transfer = replay.path().shares().getOrDefault(Use.TRANSFER, 0.0) * replay.nanos();
-    if (run.isQuery() || Math.min(full, transfer) < LEAST_NANOS) {
+    if (Math.min(full, transfer) < LEAST_NANOS) {
       return Optional.empty();
     }
     double saved = replay.savedByTransfers(Math.min(1, full / transfer) / 2);
