@@ -34,6 +34,10 @@ final class MadeLog {
     long fetchWait;
     long spilled;
     long delay;
+
+    /** How long after its slot was free the driver noted its end. */
+    long notedLate;
+
     int failures;
     boolean computes = true;
 
@@ -209,13 +213,14 @@ final class MadeLog {
         "'Stage ID':%s,'Stage Attempt ID':0,'Task Info':{'Task ID':%s,'Index':%s,'Launch Time':%s,'Executor ID':'%s','Host':'%s','Speculative':false,'Finish Time':"
             .formatted(stage, nextTask++, index, launch, slot.executor, hosts.get(slot.executor));
     event(launch, "SparkListenerTaskStart", "%s0}", info);
+    long finish = slot.free + task.notedLate;
     event(
-        slot.free,
+        finish,
         "SparkListenerTaskEnd",
         "%s%s},'Task End Reason':{%s},'Task Metrics':{'Executor Run Time':%s,'Executor CPU Time':%s,'JVM GC Time':%s,'Memory Bytes Spilled':%s,'Disk Bytes Spilled':%s,"
             + "'Shuffle Read Metrics':{'Fetch Wait Time':%s,'Remote Bytes Read':%s,'Local Bytes Read':%s,'Total Records Read':%s},'Shuffle Write Metrics':{'Shuffle Bytes Written':1000}}",
         info,
-        slot.free,
+        finish,
         fails
             ? "'Reason':'ExceptionFailure','Class Name':'java.io.IOException','Description':'"
                 + SECRET
@@ -230,7 +235,7 @@ final class MadeLog {
         7 * task.records,
         3 * task.records,
         task.records);
-    return slot.free;
+    return finish;
   }
 
   @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.

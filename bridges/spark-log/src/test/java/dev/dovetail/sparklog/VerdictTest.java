@@ -71,6 +71,27 @@ class VerdictTest {
   }
 
   @Test
+  void aSlowExecutorIsNamedWhenItsSlotComesFreeJustAsTheLastTaskStarts() throws IOException {
+    SplittableRandom random = new SplittableRandom(1);
+    MadeLog two = MadeLog.warm(2, 2);
+    two.slowdowns.put(1, 10.0);
+    for (int query = 0; query < 300; query++) {
+      List<MadeTask> tasks = tasks(random.nextInt(38, 43), 120);
+      for (MadeTask task : tasks) {
+        task.delay = random.nextInt(random.nextBoolean() ? 5 : 30);
+        task.notedLate = random.nextInt(12);
+      }
+      two.query("q", () -> two.stage(tasks));
+    }
+
+    assertThat(MadeLog.read(folder, two.lines()).verdicts())
+        .filteredOn(each -> each.query().sql())
+        .hasSize(300)
+        .extracting(Verdict::headline)
+        .allMatch(headline -> headline.startsWith("executor 1 on host-0 was slow"));
+  }
+
+  @Test
   void aHostIsNamedWhenAllItsExecutorsAreSlow() throws IOException {
     log.slowdowns.putAll(Map.of(0, 3.0, 1, 3.0));
     run(tasks(160, 300));

@@ -41,6 +41,11 @@ public record Task(
     return finish - launch;
   }
 
+  /** Returns whether its work had to be done again. */
+  public boolean isWasted() {
+    return outcome == Outcome.FAILED || outcome == Outcome.OUTPUT_LOST;
+  }
+
   /** Returns this attempt with another end. */
   public Task ending(long at, Outcome how, TaskMetrics measured) {
     return new Task(

@@ -26,6 +26,9 @@ public final class QueryWork {
   /** A scheduler that leaves an executor idle for this long has a reason. */
   private static final long AVOIDED_MILLIS = 200;
 
+  /** The driver notes a task's end up to this long after it has freed the slot. */
+  private static final long LATE_NOTE_MILLIS = 50;
+
   public final SparkQuery query;
 
   /** Those that the query waits for, in the order of their submission. */
@@ -76,6 +79,7 @@ public final class QueryWork {
     for (int executor = 0; executor < slots.length; executor++) {
       measureDelays(executor, byExecutor.get(executor));
     }
+    stages.forEach(QueryWork::orderLastSlots);
     stages.forEach(stage -> findAvoided(stage, byExecutor));
     dropReleased(byExecutor);
     findReplacements();
@@ -83,12 +87,6 @@ public final class QueryWork {
       stage.tasks.sort(
           Comparator.comparingLong(TaskWork::offered)
               .thenComparingLong(work -> work.task.launch()));
-      stage.latency =
-          stage.tasks.stream()
-              .filter(work -> !work.waited())
-              .mapToLong(work -> work.delay)
-              .average()
-              .orElse(0);
       for (TaskWork work : stage.tasks) {
         work.number = tasks.size();
         tasks.add(work);
@@ -226,10 +224,31 @@ public final class QueryWork {
       if (latest.size() >= slots[executor]) {
         TaskWork before = latest.remove();
         before.held = Math.max(0, before.held - Math.max(0, before.task.finish() - launch));
+        before.slotReused = ready <= before.task.finish();
         ready = Math.max(ready, before.task.finish());
       }
       work.delay = Math.max(0, launch - ready);
       latest.add(work);
+    }
+  }
+
+  /**
+   * A slot that seems to have been free just before a stage's last task was placed elsewhere was
+   * not: the driver noted the two ends in the other order. On a slow executor, that one task
+   * decides the stage's length.
+   */
+  private static void orderLastSlots(StageWork stage) {
+    long last =
+        stage.tasks.stream()
+            .filter(work -> !work.isRetry())
+            .mapToLong(TaskWork::offered)
+            .max()
+            .orElse(0);
+    for (TaskWork work : stage.tasks) {
+      long early = last - work.task.finish();
+      if (!work.slotReused && early > 0 && early <= LATE_NOTE_MILLIS) {
+        work.held += early;
+      }
     }
   }
 

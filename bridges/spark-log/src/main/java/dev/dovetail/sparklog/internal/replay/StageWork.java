@@ -35,9 +35,6 @@ public final class StageWork {
   /** From its last task's end to its own. */
   long tail;
 
-  /** The mean delay of its tasks that did not wait. */
-  double latency;
-
   StageWork(int number, @Nullable Stage stage, long submitted) {
     this.number = number;
     this.stage = stage;

@@ -32,6 +32,9 @@ public final class TaskWork {
   /** For which it held its slot. Spark frees the slot before the driver notes the task's end. */
   long held;
 
+  /** Whether a task that was already waiting took its slot next. */
+  boolean slotReused;
+
   TaskWork(Task task, int executor, StageWork stage, long start, long end) {
     this.task = task;
     this.executor = executor;
@@ -45,9 +48,8 @@ public final class TaskWork {
     return delay >= LEAST_WAIT_MILLIS;
   }
 
-  /** Returns the delay that a replay gives it: its own only if it waited. */
   public double delay() {
-    return waited() ? (double) delay : stage.latency;
+    return (double) delay;
   }
 
   public boolean isRetry() {

@@ -103,7 +103,12 @@ final class PartitionCounts {
           && stage.medianMillis < SHORT_TASK_MILLIS) {
         double removed = 1 - (double) WANTED_TASKS_PER_SLOT * stage.slots / stage.done.size();
         double fixed = fixedMillis(stage);
-        double delay = StageModel.median(stage.done, work -> work.delay());
+        double delay =
+            stage.done.stream()
+                .filter(work -> !work.waited())
+                .mapToDouble(TaskWork::delay)
+                .average()
+                .orElse(0);
         if (fixed + delay >= stage.medianMillis / 3) {
           starts.add(
               stage, stage.done, work -> removed * Math.min(SHORT_TASK_MILLIS, fixedMillis(work)));

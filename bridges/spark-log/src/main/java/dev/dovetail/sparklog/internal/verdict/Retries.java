@@ -29,7 +29,7 @@ final class Retries {
           stage,
           tasks,
           work ->
-              stage.stage.repeated() || isWasted(work.task)
+              stage.stage.repeated() || work.task.isWasted()
                   ? (double) Math.max(1, work.task.millis())
                   : 0);
       delays.add(stage, tasks, work -> work.isRetry() || stage.stage.repeated() ? work.delay() : 0);
@@ -95,10 +95,6 @@ final class Retries {
   static Optional<String> mention(SparkQuery query) {
     List<Task> failed = failedTasks(query.stages());
     return failed.isEmpty() ? Optional.empty() : Optional.of(failures(failed));
-  }
-
-  private static boolean isWasted(Task task) {
-    return task.outcome() == Task.Outcome.FAILED || task.outcome() == Task.Outcome.OUTPUT_LOST;
   }
 
   private static List<Task> failedTasks(List<Stage> stages) {

@@ -96,12 +96,7 @@ public enum TimeUse {
 
   private static void divide(Task task, double owned, Map<TimeUse, Double> millis) {
     if (task.outcome() != Task.Outcome.SUCCEEDED) {
-      millis.merge(
-          task.outcome() == Task.Outcome.FAILED || task.outcome() == Task.Outcome.OUTPUT_LOST
-              ? FAILED_TASKS
-              : TASKS,
-          owned,
-          Double::sum);
+      millis.merge(task.isWasted() ? FAILED_TASKS : TASKS, owned, Double::sum);
       return;
     }
     TaskMetrics metrics = task.metrics();
