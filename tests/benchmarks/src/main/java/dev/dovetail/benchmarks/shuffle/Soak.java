@@ -1,30 +1,35 @@
 package dev.dovetail.benchmarks.shuffle;
 
 import com.sun.management.UnixOperatingSystemMXBean;
+import dev.dovetail.benchmarks.measure.MonitorProcess;
 import dev.dovetail.benchmarks.measure.Programs;
 import dev.dovetail.engine.Chunk;
 import dev.dovetail.engine.Context;
 import dev.dovetail.engine.DovetailException;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Options;
+import dev.dovetail.engine.Query;
 import dev.dovetail.engine.Reduction;
 import dev.dovetail.engine.Shuffler;
+import dev.dovetail.engine.Span;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.prometheus.PrometheusEndpoint;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
-import java.net.Proxy;
-import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * Three rank processes shuffle, spill, cancel, reset and are scraped. Each minute every rank prints
- * its live heap, direct memory, threads and descriptors, which should stay flat. Arguments: {@code
- * [MINUTES [PAUSE_MILLIS]]}; the pause between rounds leaves the machine to other work.
+ * Three rank processes run queries that shuffle, spill and are cancelled or aborted. They reset,
+ * are scraped, and report to a monitor whose page is open. Each minute every rank prints its live
+ * heap, direct memory, threads and descriptors, and the first the monitor's; all should stay flat.
+ * Arguments: {@code [MINUTES [PAUSE_MILLIS]]}; the pause between rounds leaves the machine to other
+ * work.
  */
 public final class Soak {
   private static final long MINUTE_NANOS = 60_000_000_000L;
@@ -32,7 +37,7 @@ public final class Soak {
   private final Engine engine;
   private final int port;
   private long rounds;
-  private long cancelled;
+  private long stopped;
 
   private Soak(Engine engine, int port) {
     this.engine = engine;
@@ -43,7 +48,11 @@ public final class Soak {
     if (!Programs.isRank()) {
       // The serial collector leaves some garbage in place, unless told to compact it all.
       List<String> jvm = List.of("-XX:+UseSerialGC", "-Xmx128m", "-XX:MarkSweepDeadRatio=0");
-      Programs.ranks(3, jvm, Soak.class, arguments);
+      Programs.ranks(
+          List.of("-n", "3", "--monitor-port", "" + MonitorProcess.freePort()),
+          jvm,
+          Soak.class,
+          arguments);
       return;
     }
     int minutes = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 20;
@@ -51,6 +60,7 @@ public final class Soak {
     try (Engine engine = Traffic.join(Options.builder().memoryLimit(4 << 20));
         PrometheusEndpoint endpoint = PrometheusEndpoint.serve(engine, 0)) {
       Soak soak = new Soak(engine, endpoint.port());
+      Thread reader = engine.rank() == 0 ? MonitorProcess.watch(soak.monitor()) : null;
       long began = System.nanoTime();
       for (long minute = 0; minute < minutes; ) {
         soak.round();
@@ -60,7 +70,13 @@ public final class Soak {
         if (agreed > minute) {
           minute = agreed;
           soak.print(minute);
+          if (reader != null) {
+            soak.printMonitor(minute, reader);
+          }
         }
+      }
+      if (reader != null) {
+        reader.interrupt();
       }
     }
   }
@@ -68,16 +84,51 @@ public final class Soak {
   /** All ranks draw the same numbers, so they agree on what a round does. */
   private void round() throws IOException, InterruptedException {
     SplittableRandom random = new SplittableRandom(++rounds);
-    int canceller = random.nextInt(4 * engine.ranks());
+    String name = "query-" + rounds;
+    try (Query query =
+        random.nextBoolean()
+            ? engine.context().query(name)
+            : engine.context().query(name, 1 << 20)) {
+      boolean gathers = random.nextInt(20) == 0;
+      shuffle(query, random);
+      if (gathers && query.gatherReport().await().rankCount() != engine.ranks()) {
+        throw new IllegalStateException("the report of " + name + " lacks a rank");
+      }
+    } catch (DovetailException e) {
+      if (e.failure().kind() != Failure.Kind.CANCELLED
+          && e.failure().kind() != Failure.Kind.ABORTED) {
+        throw e;
+      }
+      stopped++;
+    }
+    engine.context().barrier("round").await();
+    if (random.nextInt(5) == 0) {
+      engine.reset();
+    }
+    if (random.nextInt(10) == 0) {
+      MonitorProcess.fetch("http://127.0.0.1:" + port + (rounds % 4 == 0 ? "/flight" : "/metrics"));
+    }
+    if (random.nextInt(200) == 0 && engine.rank() == 0) {
+      MonitorProcess.fetch(monitor() + (rounds % 4 == 0 ? "/job" : "/metrics"));
+    }
+  }
+
+  private void shuffle(Query query, SplittableRandom random) throws InterruptedException {
+    int stopper = random.nextInt(4 * engine.ranks());
+    boolean aborts = random.nextBoolean();
     int chunkBytes = 1 << random.nextInt(6, 18);
     int chunksEach = random.nextInt(1, 13);
-    Context context = engine.context();
-    try (Shuffler shuffler = context.shuffler("query-" + rounds, 2 * engine.ranks())) {
+    Context context = query.context();
+    try (Span span = query.span("exchange");
+        Shuffler shuffler = context.shuffler("rows", 2 * engine.ranks())) {
       for (int i = 0; i < chunksEach * shuffler.partitions(); i++) {
-        Chunk chunk = Chunk.of(new byte[8], engine.bufferResource().allocate(chunkBytes));
+        Chunk chunk = Chunk.of(new byte[8], context.bufferResource().allocate(chunkBytes));
         shuffler.insert(i % shuffler.partitions(), chunk);
+        span.addRows(1);
       }
-      if (canceller == engine.rank()) {
+      if (stopper == engine.rank() && aborts) {
+        query.abort(new IllegalStateException("the soak says so"));
+      } else if (stopper == engine.rank()) {
         shuffler.cancel("the soak says so");
       }
       shuffler.finish().await();
@@ -88,21 +139,30 @@ public final class Soak {
       if (bytes[0] != 2L * engine.ranks() * chunksEach * chunkBytes) {
         throw new IllegalStateException("round " + rounds + " brought " + bytes[0] + " bytes");
       }
-    } catch (DovetailException e) {
-      if (e.failure().kind() != Failure.Kind.CANCELLED) {
-        throw e;
-      }
-      cancelled++;
     }
-    context.barrier("round").await();
-    if (random.nextInt(5) == 0) {
-      engine.reset();
+  }
+
+  private String monitor() {
+    return engine.options().monitor().orElseThrow();
+  }
+
+  /** The monitor runs in the launcher, which is this rank's parent. */
+  private void printMonitor(long minute, Thread reader) throws IOException {
+    if (!reader.isAlive()) {
+      throw new IllegalStateException("the monitor's page has failed");
     }
-    if (random.nextInt(10) == 0) {
-      URI uri = URI.create("http://127.0.0.1:" + port + (rounds % 4 == 0 ? "/flight" : "/metrics"));
-      try (InputStream text = uri.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
-        text.transferTo(OutputStream.nullOutputStream());
-      }
+    Path process =
+        Path.of("/proc", Long.toString(ProcessHandle.current().parent().orElseThrow().pid()));
+    try (Stream<Path> descriptors = Files.list(process.resolve("fd"));
+        Stream<String> status = Files.lines(process.resolve("status"))) {
+      System.out.printf(
+          "minute %d: the monitor has %s, %d descriptors%n",
+          minute,
+          status
+              .filter(line -> line.matches("(VmRSS|Threads):.*"))
+              .map(line -> line.replaceAll(":?\\s+", " "))
+              .collect(Collectors.joining(", ")),
+          descriptors.count());
     }
   }
 
@@ -114,15 +174,15 @@ public final class Soak {
             .sum();
     var system = (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
     System.out.printf(
-        "minute %d: heap %d KiB, direct %d KiB, %d threads, %d descriptors; %d rounds,"
-            + " %d cancelled, %d resets, %d MiB spilled, %d bytes outstanding%n",
+        "minute %d: heap %d KiB, direct %d KiB, %d threads, %d descriptors; %d queries,"
+            + " %d cancelled or aborted, %d resets, %d MiB spilled, %d bytes outstanding%n",
         minute,
         ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 10,
         direct >> 10,
         ManagementFactory.getThreadMXBean().getThreadCount(),
         system.getOpenFileDescriptorCount(),
         rounds,
-        cancelled,
+        stopped,
         engine.report().resets(),
         engine.bufferResource().usage().spilledBytes() >> 20,
         engine.bufferResource().usage().outstandingBytes());
