@@ -5,7 +5,7 @@
 
   <groupId>dev.dovetail</groupId>
   <artifactId>dovetail-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>A shuffle engine for JVM dataframe engines that explains itself.</description>
 

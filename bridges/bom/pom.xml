@@ -6,7 +6,7 @@
   <!-- No parent: whoever imports this would also get the versions that Dovetail's build manages. -->
   <groupId>dev.dovetail</groupId>
   <artifactId>dovetail-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>One version for all of Dovetail's modules.</description>
 

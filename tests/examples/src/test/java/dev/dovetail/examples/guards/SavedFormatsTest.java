@@ -2,12 +2,14 @@ package dev.dovetail.examples.guards;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.dovetail.json.RunDocument;
 import dev.dovetail.json.SnapshotJson;
 import dev.dovetail.profile.Failure;
+import dev.dovetail.profile.Finding;
 import dev.dovetail.profile.FlightRecord;
 import dev.dovetail.profile.FlightRecord.State;
 import dev.dovetail.profile.RunReport;
@@ -25,33 +27,52 @@ import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Opens what release 0.1.0 saved. The profile, the run document and both snapshots are of one real
- * shuffle on two ranks, so each can be held to the JSON that was written then, value by value.
+ * Opens what each release saved. A release's profile, run document and snapshots are of one real
+ * shuffle on two ranks, so each can be compared with the JSON that was written then, value by
+ * value.
  */
+@ParameterizedClass
+@ValueSource(strings = {"0.1.0", "0.2.0"})
 class SavedFormatsTest {
-  private static final Path SAVED = Needs.root().resolve("tests/examples/saved/0.1.0");
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** A later release may judge or encode the same run differently, but must keep these fields. */
-  private static final Set<String> DERIVED = Set.of("findings", "patterns", "report");
+  private static final Set<String> DERIVED =
+      Set.of(
+          "findings",
+          "patterns",
+          "report",
+          "verdict",
+          "replay_seconds",
+          "critical_path_seconds",
+          "imbalance_seconds");
 
   @TempDir Path folder;
   private Path runDocument;
+  private final String release;
+  private final Path saved;
+
+  SavedFormatsTest(String release) {
+    this.release = release;
+    saved = Needs.root().resolve("tests/examples/saved").resolve(release);
+  }
 
   @BeforeEach
   void unpack() throws IOException {
     runDocument = folder.resolve("run.json");
-    try (InputStream in = new GZIPInputStream(Files.newInputStream(SAVED.resolve("run.json.gz")))) {
+    try (InputStream in = new GZIPInputStream(Files.newInputStream(saved.resolve("run.json.gz")))) {
       Files.copy(in, runDocument);
     }
   }
 
   @Test
   void bothFormsOfASnapshotKeepEveryValue() throws IOException {
-    String stored = Files.readString(SAVED.resolve("snapshot.json"));
-    Snapshot binary = Snapshot.fromBytes(Files.readAllBytes(SAVED.resolve("snapshot.bin")));
+    String stored = Files.readString(saved.resolve("snapshot.json"));
+    Snapshot binary = Snapshot.fromBytes(Files.readAllBytes(saved.resolve("snapshot.bin")));
 
     assertThat(SnapshotJson.fromJson(stored)).isEqualTo(binary);
     assertThat(binary.get("shuffle-payload-send").sum()).isEqualTo(2000);
@@ -65,12 +86,12 @@ class SavedFormatsTest {
 
   @Test
   void aProfileDumpKeepsEveryValue() throws IOException {
-    assertIsTheSavedRun(RunReport.read(SAVED.resolve("profile")));
+    assertIsTheSavedRun(RunReport.read(saved.resolve("profile")));
   }
 
   @Test
   void aFlightRecorderDumpStillShowsWhereTheRanksDiverged() throws IOException {
-    RunReport run = RunReport.read(SAVED.resolve("flight"));
+    RunReport run = RunReport.read(saved.resolve("flight"));
 
     assertThat(run.error())
         .hasValue(
@@ -79,7 +100,8 @@ class SavedFormatsTest {
     assertThat(run.ranks().get(0).flightRecords())
         .extracting(FlightRecord::name, FlightRecord::state, FlightRecord::waitingFor)
         .containsExactly(
-            tuple("loaded", State.DONE, List.of()), tuple("orders", State.RUNNING, List.of(1)));
+            tuple("loaded", State.DONE, List.of()),
+            tuple("orders", release.equals("0.1.0") ? State.RUNNING : State.FAILED, List.of(1)));
     assertThat(run.ranks().get(1).flightRecords())
         .extracting(FlightRecord::name)
         .containsExactly("loaded");
@@ -92,9 +114,27 @@ class SavedFormatsTest {
 
     Path trace = folder.resolve("trace.json");
     ChromeTrace.write(run, trace);
-    assertThat(JSON.readTree(trace.toFile()).findValuesAsText("cat"))
-        .containsExactlyInAnyOrder("gc", "shuffle", "wait", "gc", "shuffle", "wait");
+    List<String> spans = JSON.readTree(trace.toFile()).findValuesAsText("cat");
+    if (release.equals("0.1.0")) {
+      assertThat(spans).containsExactlyInAnyOrder("gc", "shuffle", "wait", "gc", "shuffle", "wait");
+    } else {
+      assertThat(spans).contains("shuffle", "wait", "query", "span");
+      assertHasItsTraceQueryAndKeys(run);
+    }
     assertThat(RunPage.html(run, "saved")).contains("orders");
+  }
+
+  private static void assertHasItsTraceQueryAndKeys(RunReport run) {
+    assertThat(run.replaySeconds().orElseThrow()).isCloseTo(1.59, within(0.01));
+    assertThat(run.queries())
+        .singleElement()
+        .satisfies(
+            query -> {
+              assertThat(query.query().orElseThrow().name()).isEqualTo("q17");
+              assertThat(query.findings()).extracting(Finding::rank).containsExactly(1);
+              assertThat(query.headline()).contains("scan(orders)");
+            });
+    assertThat(run.report()).contains("customer=42 (60%)");
   }
 
   /** Objects may have gained fields; all else must be as it was. */
