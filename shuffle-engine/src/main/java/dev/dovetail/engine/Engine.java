@@ -6,8 +6,6 @@ import dev.dovetail.buffer.internal.Memory;
 import dev.dovetail.engine.internal.channel.JoinRequest;
 import dev.dovetail.engine.internal.channel.credit.Budget;
 import dev.dovetail.engine.internal.config.Identity;
-import dev.dovetail.engine.internal.config.JobEnvironment;
-import dev.dovetail.engine.internal.config.Variables;
 import dev.dovetail.engine.internal.event.OperationKind;
 import dev.dovetail.engine.internal.exchange.Caller;
 import dev.dovetail.engine.internal.exchange.QueryScope;
@@ -267,8 +265,8 @@ public final class Engine implements AutoCloseable {
   }
 
   /**
-   * Fails unfinished operations, says goodbye to the peers, and frees threads, sockets, memory and
-   * spill files. It is not collective, and waits only seconds for a peer that does not answer. The
+   * Fails unfinished operations, tells the peers, and frees threads, sockets, memory and spill
+   * files. It is not collective, and waits only seconds for a peer that does not answer. The
    * statistics keep their values, and may be given to another engine.
    */
   @Override
@@ -519,38 +517,9 @@ public final class Engine implements AutoCloseable {
       if (stats == null) {
         throw new IllegalStateException("an engine needs its rank's Statistics: call statistics()");
       }
-      Options.Builder merged = options.toBuilder().fromEnvironment(environment);
-      // A profiling or monitored run must reach a program that sets all else in its code.
-      new Variables(System.getenv())
-          .text("DOVETAIL_PROFILE_DIR")
-          .filter(folder -> merged.build().profileDirectory().isEmpty())
-          .ifPresent(folder -> merged.profileDirectory(Path.of(folder)));
-      if (merged.build().monitor().isEmpty()) {
-        OptionVariables.applyMonitor(new Variables(System.getenv()), merged);
-      }
-      Options all = merged.build();
-      Identity self =
-          identity != null
-              ? identity
-              : Identity.fromEnvironment(environment).orElse(new Identity(0, 1));
-      JobEnvironment job = JobEnvironment.of(environment);
-      Rendezvous place =
-          rendezvous != null || self.ranks() == 1
-              ? rendezvous
-              : job.rendezvous().map(uri -> Rendezvous.of(uri, environment)).orElse(null);
+      Options all = OptionVariables.resolve(options, environment);
       JoinRequest request =
-          new JoinRequest(
-              self.rank(),
-              self.ranks(),
-              jobId != null ? jobId : job.jobId().orElse("default"),
-              token != null ? token : job.token().orElse(null),
-              place,
-              all.bindHost(),
-              all.advertisedHost(),
-              all.port(),
-              all.startTimeout(),
-              stats.counter(Catalogue.STRANGERS_DROPPED)::increment,
-              Transports.features(all));
+          new JobSettings(identity, rendezvous, jobId, token).toRequest(environment, all, stats);
       return Startup.start(request, stats, all);
     }
   }

@@ -11,6 +11,25 @@ import java.util.Map;
 final class OptionVariables {
   private OptionVariables() {}
 
+  /**
+   * Returns the options that an engine starts with. The given variables override the code's
+   * options. A profile folder or monitor that is still unset then comes from this process's
+   * variables, so that a profiled or monitored run also reaches a program that sets everything in
+   * its code.
+   */
+  static Options resolve(Options ofCode, Map<String, String> environment) {
+    Options.Builder merged = ofCode.toBuilder().fromEnvironment(environment);
+    Options given = merged.build();
+    Variables process = new Variables(System.getenv());
+    if (given.profileDirectory().isEmpty()) {
+      applyProfileDirectory(process, merged);
+    }
+    if (given.monitor().isEmpty()) {
+      applyMonitor(process, merged);
+    }
+    return merged.build();
+  }
+
   static void apply(Map<String, String> environment, Options.Builder options) {
     Variables variables = new Variables(environment);
     variables.ifSet("DOVETAIL_MEMORY_LIMIT", text -> options.memoryLimit(Sizes.parse(text)));
@@ -22,7 +41,7 @@ final class OptionVariables {
     variables.ifSet("DOVETAIL_CHECKSUMS", text -> options.checksums(Variables.flag(text)));
     variables.ifSet("DOVETAIL_STATISTICS", text -> options.statisticsEnabled(Variables.flag(text)));
     variables.ifSet("DOVETAIL_PROFILE", text -> options.profile(Variables.flag(text)));
-    variables.ifSet("DOVETAIL_PROFILE_DIR", text -> options.profileDirectory(Path.of(text)));
+    applyProfileDirectory(variables, options);
     variables.ifSet("DOVETAIL_DUMP_DIR", text -> options.dumpDirectory(Path.of(text)));
     applyMonitor(variables, options);
     variables.ifSet("DOVETAIL_RANKS_IN_JVM", text -> options.ranksInJvm(Variables.integer(text)));
@@ -45,7 +64,11 @@ final class OptionVariables {
     };
   }
 
-  static void applyMonitor(Variables variables, Options.Builder options) {
+  private static void applyProfileDirectory(Variables variables, Options.Builder options) {
+    variables.ifSet("DOVETAIL_PROFILE_DIR", text -> options.profileDirectory(Path.of(text)));
+  }
+
+  private static void applyMonitor(Variables variables, Options.Builder options) {
     variables.ifSet("DOVETAIL_MONITOR", text -> options.monitor(text));
     variables.ifSet("DOVETAIL_MONITOR_TOKEN", text -> options.monitorToken(text));
   }
