@@ -55,6 +55,7 @@ public final class Telemetry implements EngineListener {
   private final LoopMeters loop;
   private final TrafficMeters traffic;
   private final OperationMeters operations;
+  private final CompressionMeters compression;
   private final Map<BlockCause, LongConsumer> blocked = new EnumMap<>(BlockCause.class);
   private final Counter resets;
   private final Counter peersLost;
@@ -94,6 +95,7 @@ public final class Telemetry implements EngineListener {
     this.loop = new LoopMeters(statistics, ranks, clock);
     this.traffic = new TrafficMeters(statistics, rank, ranks);
     this.operations = new OperationMeters(statistics);
+    this.compression = new CompressionMeters(statistics);
     this.listeners = new Listeners(rank, statistics, callbacks);
     this.recorders = new Recorders(rank, ranks, clock, operations, traffic, profiler, listeners);
     this.queries = new QueryHistory(statistics);
@@ -253,15 +255,12 @@ public final class Telemetry implements EngineListener {
 
   @Override
   public void compressed(String codec, int plainBytes, int storedBytes, long nanos) {
-    Labels labels = Labels.of("codec", codec);
-    statistics.counter(Catalogue.COMPRESSION_INPUT, labels).add(plainBytes);
-    statistics.counter(Catalogue.COMPRESSION_OUTPUT, labels).add(storedBytes);
-    statistics.counter(Catalogue.COMPRESSION_TIME, labels).add(nanos);
+    compression.compressed(codec, plainBytes, storedBytes, nanos);
   }
 
   @Override
   public void expanded(String codec, long nanos) {
-    statistics.counter(Catalogue.DECOMPRESSION_TIME, Labels.of("codec", codec)).add(nanos);
+    compression.expanded(codec, nanos);
   }
 
   @Override
