@@ -4,6 +4,7 @@ import com.sun.management.OperatingSystemMXBean;
 import dev.dovetail.buffer.MemoryUsage;
 import dev.dovetail.engine.internal.event.Stall;
 import dev.dovetail.engine.internal.telemetry.Telemetry;
+import dev.dovetail.engine.internal.telemetry.profiler.LatestOperation;
 import dev.dovetail.engine.internal.telemetry.profiler.Profiler;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.internal.live.LiveReports;
@@ -105,11 +106,23 @@ public final class RankProbe {
         closed || loopHeld ? null : longestWait(),
         loopHeld
             ? "stuck in its progress loop for " + Wording.nanos((double) loopHeldNanos)
-            : profiler.latestOperation(),
+            : activity(),
         telemetry.queryStates(),
         (extras & RankUpdate.SEND_STACKS) != 0 ? ThreadStacks.take() : List.of(),
         lifetime.toBytes(),
         withReport ? RankUpdate.Report.of(source.report(), now, closed) : null);
+  }
+
+  private String activity() {
+    LatestOperation latest = profiler.latestOperation();
+    if (latest == null) {
+      return "before its first operation";
+    }
+    String title = latest.kind().label() + " \"" + latest.name() + "\"";
+    String time = Wording.nanos((double) latest.nanos());
+    return latest.ended()
+        ? "between operations, " + time + " after " + title
+        : "in " + title + " for " + time;
   }
 
   /** A wait for a peer comes first, since chunks that the peer does not take fill the memory. */

@@ -10,6 +10,7 @@ import static dev.dovetail.engine.internal.telemetry.trace.OperationTrace.SENT_B
 
 import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.profile.Failure;
+import dev.dovetail.profile.FlightRecord;
 import dev.dovetail.profile.internal.trace.FlightData;
 import dev.dovetail.profile.internal.trace.FlightData.State;
 import java.util.ArrayDeque;
@@ -65,12 +66,17 @@ final class FlightRecorder {
   }
 
   /** Returns one that runs, or else the one that ended last. */
-  @Nullable Entry latest() {
+  @Nullable LatestOperation latest(int rank, long now) {
     if (!running.isEmpty()) {
-      return new Entry(running.get(0).trace(), running.get(0).occurrence, false);
+      OperationTrace trace = running.get(0).trace();
+      return new LatestOperation(
+          trace.kind(), trace.name(), false, now - orElse(trace.get(rank, BEGAN_AT), now));
     }
-    int slot = Math.floorMod(endedCount - 1, CAPACITY);
-    return endedCount == 0 ? null : new Entry(ended[slot], occurrences[slot], true);
+    if (endedCount == 0) {
+      return null;
+    }
+    OperationTrace trace = ended[Math.floorMod(endedCount - 1, CAPACITY)];
+    return new LatestOperation(trace.kind(), trace.name(), true, now - trace.endedAt());
   }
 
   List<Entry> entries() {
@@ -93,6 +99,24 @@ final class FlightRecorder {
     }
     records.sort(Comparator.comparingDouble(FlightData::ageSeconds).reversed());
     return records;
+  }
+
+  /** Describes an operation that has ended, by its name without its query's. */
+  static FlightRecord toRecord(
+      OperationTrace trace, long occurrence, int rank, int ranks, long now) {
+    FlightData data = describe(new Entry(trace, occurrence, true), rank, ranks, now);
+    return new FlightRecord(
+        data.epoch(),
+        data.kind(),
+        trace.name(),
+        occurrence,
+        FlightRecord.State.valueOf(data.state().name()),
+        data.ageSeconds(),
+        data.seconds(),
+        data.sentBytes(),
+        data.receivedBytes(),
+        data.waitingFor(),
+        data.detail());
   }
 
   private static FlightData describe(Entry entry, int rank, int ranks, long now) {

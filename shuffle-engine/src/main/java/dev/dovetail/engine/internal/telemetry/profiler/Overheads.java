@@ -64,7 +64,7 @@ final class Overheads {
     consumedCharged = consuming;
   }
 
-  /** Lets go of all that has not been charged yet. */
+  /** Discards the time that has not been charged yet. */
   void resetBaseline() {
     gcCharged = pauses.totalNanos();
     spillCharged = spills.getAsLong();

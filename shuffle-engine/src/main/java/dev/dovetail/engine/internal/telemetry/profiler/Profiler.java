@@ -14,12 +14,10 @@ import dev.dovetail.engine.internal.telemetry.trace.OperationTrace;
 import dev.dovetail.engine.internal.telemetry.trace.StretchSample;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.FlightRecord;
-import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.internal.trace.Activity;
 import dev.dovetail.profile.internal.trace.CallTotals;
 import dev.dovetail.profile.internal.trace.CallTrace;
 import dev.dovetail.profile.internal.trace.FailureData;
-import dev.dovetail.profile.internal.trace.FlightData;
 import dev.dovetail.profile.internal.trace.KeyRows;
 import dev.dovetail.profile.internal.trace.OperationAggregate;
 import dev.dovetail.profile.internal.trace.PauseRow;
@@ -166,10 +164,8 @@ public final class Profiler implements AutoCloseable {
   public Flight opened(OperationTrace trace, long serial) {
     synchronized (lock) {
       CallSites.Site site = callSites.get(trace.name());
-      Flight flight =
-          recordStart(trace, site, site == null ? 0 : site.nextOccurrence(trace.epoch()));
-      flight.serial = serial;
-      return flight;
+      return recordStart(
+          trace, serial, site, site == null ? 0 : site.nextOccurrence(trace.epoch()));
     }
   }
 
@@ -181,15 +177,15 @@ public final class Profiler implements AutoCloseable {
       OperationAggregate sums,
       StretchSample sample) {
     synchronized (lock) {
-      Flight flight = recordStart(trace, callSites.get(trace.name()), occurrence);
-      flight.serial = serial;
+      Flight flight = recordStart(trace, serial, callSites.get(trace.name()), occurrence);
       flight.ofQuery = sums;
       flight.querySample = sample;
       return flight;
     }
   }
 
-  private Flight recordStart(OperationTrace trace, CallSites.@Nullable Site site, long occurrence) {
+  private Flight recordStart(
+      OperationTrace trace, long serial, CallSites.@Nullable Site site, long occurrence) {
     followWindow();
     trace.spillNanos = -spillNanosTotal.getAsLong();
     Flight flight = recorder.recordStart(trace, occurrence);
@@ -199,6 +195,7 @@ public final class Profiler implements AutoCloseable {
     }
     long began = trace.get(rank, BEGAN_AT);
     began = began == NEVER ? clock.getAsLong() : began;
+    flight.serial = serial;
     flight.callSite = site == null ? "" : site.location;
     flight.idleSince = orElse(idleSince, began);
     idleSince = Math.max(idleSince, began);
@@ -397,27 +394,11 @@ public final class Profiler implements AutoCloseable {
         queries);
   }
 
-  /** Returns a running operation or else the last, in words. Any thread may call it. */
-  public String latestOperation() {
-    FlightRecorder.Entry latest;
+  /** Returns a running operation, or else the last, if there was one. Any thread may call it. */
+  public @Nullable LatestOperation latestOperation() {
     synchronized (lock) {
-      latest = recorder.latest();
+      return recorder.latest(rank, clock.getAsLong());
     }
-    if (latest == null) {
-      return "before its first operation";
-    }
-    OperationTrace trace = latest.trace();
-    String title = trace.kind().label() + " \"" + trace.name() + "\"";
-    long now = clock.getAsLong();
-    return latest.ended()
-        ? "between operations, "
-            + Wording.nanos((double) (now - trace.endedAt()))
-            + " after "
-            + title
-        : "in "
-            + title
-            + " for "
-            + Wording.nanos((double) (now - orElse(trace.get(rank, BEGAN_AT), now)));
   }
 
   /** Returns how long ago the loop last ticked. Any thread may call it. */
@@ -438,25 +419,7 @@ public final class Profiler implements AutoCloseable {
 
   /** Describes an operation that has ended. Any thread may call it. */
   public FlightRecord describe(OperationTrace trace, long occurrence) {
-    FlightData data =
-        FlightRecorder.describe(
-                List.of(new FlightRecorder.Entry(trace, occurrence, true)),
-                rank,
-                ranks,
-                clock.getAsLong())
-            .get(0);
-    return new FlightRecord(
-        data.epoch(),
-        data.kind(),
-        trace.name(),
-        occurrence,
-        FlightRecord.State.valueOf(data.state().name()),
-        data.ageSeconds(),
-        data.seconds(),
-        data.sentBytes(),
-        data.receivedBytes(),
-        data.waitingFor(),
-        data.detail());
+    return FlightRecorder.toRecord(trace, occurrence, rank, ranks, clock.getAsLong());
   }
 
   @SuppressWarnings("EnumOrdinal") // as FailureData defines it

@@ -52,6 +52,20 @@ class FlightRecorderTest {
   }
 
   @Test
+  void theLatestOperationIsOneThatRunsOrElseTheLastThatEnded() {
+    waitForRankTwo("stuck");
+    job.repeat("items", 1, call -> {});
+
+    assertThat(job.profilers.get(0).latestOperation())
+        .extracting("name", "ended")
+        .containsExactly("stuck", false);
+    assertThat(job.profilers.get(2).latestOperation())
+        .extracting("name", "ended")
+        .containsExactly("items", true);
+    assertThat(new ScriptedJob(1).profilers.get(0).latestOperation()).isNull();
+  }
+
+  @Test
   void laterOperationsDoNotPushOutAStuckOne() {
     waitForRankTwo("stuck");
     job.repeat("orders", 1000, call -> {});
