@@ -13,7 +13,6 @@ public final class ReportFiles {
   private static final int MAX_FAILURE_DUMPS = 16;
 
   private final String baseName;
-
   private final Supplier<RankReport> report;
   private final Runnable onExit;
   private @Nullable Path profileFolder;
@@ -44,11 +43,7 @@ public final class ReportFiles {
                 saveProfile();
               },
               "dovetail-profile-dump");
-      try {
-        Runtime.getRuntime().addShutdownHook(exitHook);
-      } catch (IllegalStateException exiting) {
-        exitHook = null;
-      }
+      ExitHooks.add(exitHook);
     }
   }
 
@@ -70,7 +65,6 @@ public final class ReportFiles {
   private static void save(Path folder, String name, RankReport saved) {
     try {
       saved.write(folder.resolve(name + ".dvt"));
-
     } catch (IOException e) {
       System.getLogger("dev.dovetail.engine.Engine")
           .log(System.Logger.Level.WARNING, "cannot save the report in " + folder + ": " + e);
@@ -80,12 +74,8 @@ public final class ReportFiles {
   public synchronized void close() {
     saveProfile();
     profileFolder = null;
-    try {
-      if (exitHook != null) {
-        Runtime.getRuntime().removeShutdownHook(exitHook);
-      }
-    } catch (IllegalStateException exiting) {
-      // The hook is running, and finds nothing left to do.
+    if (exitHook != null) {
+      ExitHooks.remove(exitHook);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.dovetail.engine.internal.telemetry.monitor;
 
+import dev.dovetail.engine.internal.telemetry.ExitHooks;
 import dev.dovetail.profile.internal.live.RankUpdate;
 import dev.dovetail.profile.internal.text.Wording;
 import java.io.IOException;
@@ -38,22 +39,14 @@ public final class MonitorClient implements AutoCloseable {
 
   public void start() {
     thread.start();
-    try {
-      Runtime.getRuntime().addShutdownHook(exitHook);
-    } catch (IllegalStateException exiting) {
-      // Closing still sends the last update.
-    }
+    ExitHooks.add(exitHook);
   }
 
   /** Call it once the engine has closed. */
   @Override
   public void close() {
     sendLast();
-    try {
-      Runtime.getRuntime().removeShutdownHook(exitHook);
-    } catch (IllegalStateException exiting) {
-      // The hook's update is no newer than this one.
-    }
+    ExitHooks.remove(exitHook);
   }
 
   private void run() {
