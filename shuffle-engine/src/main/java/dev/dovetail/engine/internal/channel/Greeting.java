@@ -18,7 +18,7 @@ public final class Greeting {
 
   /** Does what it can without waiting, and returns whether both messages have passed. */
   public boolean advance() throws IOException {
-    // Reading first finds a peer's reason for hanging up.
+    // Reading first finds a peer's reason for closing the connection.
     if (theirs[0].hasRemaining() && channel.read(theirs, 1) < 0) {
       throw new EOFException("it closed the connection");
     }

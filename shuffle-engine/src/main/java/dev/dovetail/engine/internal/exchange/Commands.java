@@ -141,9 +141,7 @@ public final class Commands {
   /** Waits until the loop has run what is published by now, unless the caller is the loop. */
   void awaitDrained() {
     long last = ring.getCursor();
-    if (!driver.isDriving()) {
-      driver.awaitUninterruptibly(() -> ended || poller.getSequence().get() >= last, DRAIN_NANOS);
-    }
+    driver.awaitUnlessDriving(() -> ended || poller.getSequence().get() >= last, DRAIN_NANOS);
   }
 
   /** Has the loop run a task in order with the commands. */

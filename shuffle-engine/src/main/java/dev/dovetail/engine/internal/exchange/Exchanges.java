@@ -81,7 +81,7 @@ public final class Exchanges {
     operation.exchange = exchange;
     failures.onOpened(exchange, operation);
     if (query != null) {
-      queries.failIfDeserted(query, exchange);
+      queries.failIfClosedByPeer(query, exchange);
     }
     if (operation.isCollective() && exchange.isRunning()) {
       for (Link link : links.all()) {

@@ -160,9 +160,7 @@ public final class Operation<T extends @Nullable Object> extends Completion<T> {
     abandoned = true;
     if (!isDone()) {
       cancel("it was closed before it had ended");
-      if (!threads.driver.isDriving()) {
-        threads.driver.awaitUninterruptibly(this, ABANDON_NANOS);
-      }
+      threads.driver.awaitUnlessDriving(this, ABANDON_NANOS);
     }
     Inbox inbox = inbox();
     if (inbox != null) {

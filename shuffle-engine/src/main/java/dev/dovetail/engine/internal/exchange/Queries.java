@@ -101,7 +101,7 @@ public final class Queries {
   void fail(QueryScope query, Failure cause) {
     announce(query);
     if (query.takes(cause)) {
-      Failure fitting = new Failure(cause.kind(), cause.rank(), Bodies.truncate(cause.text()));
+      Failure fitting = Bodies.truncate(cause);
       tell(query, FAILED, fitting);
       failHere(query, fitting);
     }
@@ -130,7 +130,7 @@ public final class Queries {
   }
 
   /** Fails the query of an operation that runs here, if a rank has closed it without that one. */
-  void failIfDeserted(QueryScope query, Exchange exchange) {
+  void failIfClosedByPeer(QueryScope query, Exchange exchange) {
     Operation<?> local = exchange.local;
     for (int peer = 0; local != null && !exchange.isEnded() && peer < ranks.count(); peer++) {
       if (query.closed[peer] && !exchange.peers[peer].hasOpened()) {
@@ -169,7 +169,7 @@ public final class Queries {
       query.closed[link.peer] = true;
       query.closedAfter[link.peer] = cause;
       if (!query.isOver() && !query.exchanges.isEmpty()) {
-        List.copyOf(query.exchanges).forEach(exchange -> failIfDeserted(query, exchange));
+        List.copyOf(query.exchanges).forEach(exchange -> failIfClosedByPeer(query, exchange));
       }
     }
   }

@@ -4,7 +4,6 @@ import dev.dovetail.engine.internal.channel.JobRanks;
 import dev.dovetail.engine.internal.inbox.Inboxes;
 import dev.dovetail.engine.internal.loop.Threads;
 import dev.dovetail.profile.Failure;
-import java.util.function.BooleanSupplier;
 
 /** Opens, aborts and closes queries, on users' threads. It waits for the loop, but for no peer. */
 public final class QueryIntake {
@@ -43,14 +42,15 @@ public final class QueryIntake {
 
   public void fail(QueryScope query, Failure cause) {
     threads.tasks.executeBeforeCommands(() -> queries.fail(query, cause));
-    await(() -> !query.takes(cause) && query.running.get() == 0);
+    threads.driver.awaitUnlessDriving(
+        () -> !query.takes(cause) && query.running.get() == 0, END_NANOS);
   }
 
   /** In the usual case nothing runs, and the peers are told with the next frames. */
   public void close(QueryScope query) {
     commands.execute(() -> queries.close(query));
     if (query.running.get() > 0) {
-      await(() -> query.running.get() == 0);
+      threads.driver.awaitUnlessDriving(() -> query.running.get() == 0, END_NANOS);
     }
     if (query.outcome() != null) {
       commands.awaitDrained(); // an insert that raced the failure is still in the ring
@@ -58,12 +58,6 @@ public final class QueryIntake {
     if (query.hasOpenInbox()) {
       Failure why = ranks.blame(Failure.Kind.CANCELLED, ranks.self(), "closed " + query.title());
       query.inboxes().forEach(inbox -> inbox.close(why));
-    }
-  }
-
-  private void await(BooleanSupplier condition) {
-    if (!threads.driver.isDriving()) {
-      threads.driver.awaitUninterruptibly(condition, END_NANOS);
     }
   }
 }

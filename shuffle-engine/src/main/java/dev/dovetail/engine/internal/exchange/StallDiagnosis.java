@@ -142,7 +142,7 @@ final class StallDiagnosis {
     return Failure.of(
         Failure.Kind.MISMATCH,
         culprit,
-        text + "; so " + job.name(culprit) + " has strayed from the others");
+        text + "; so " + job.name(culprit) + " is not in the same operation as the others");
   }
 
   private static String instead(int peer, Exchange other) {

@@ -78,16 +78,13 @@ public final class Inboxes {
   }
 
   /**
-   * Returns a chunk in memory, reading it on this thread if need be. When this throws, the chunk is
-   * back in its inbox.
+   * Reads a chunk that is on disk into memory, on this thread. When this throws, the chunk is back
+   * in its inbox.
    *
    * @param check what it throws ends a wait for memory
    */
   public ReceivedChunk load(Inbox from, ReceivedChunk chunk, long timeoutNanos, Runnable check)
       throws IOException, InterruptedException {
-    if (!chunk.isOnDisk()) {
-      return chunk;
-    }
     boolean loaded = false;
     try {
       ReceivedChunk resident = read(chunk, from.account, timeoutNanos, check);

@@ -59,7 +59,7 @@ public final class Agreement {
   public void propose(int ownOperation, Failure cause) {
     operation = ownOperation;
     proposer = true;
-    Failure fitting = new Failure(cause.kind(), cause.rank(), Bodies.truncate(cause.text()));
+    Failure fitting = Bodies.truncate(cause);
     proposals.put(rank, fitting);
     broadcast(FrameType.ABORT, fitting);
   }

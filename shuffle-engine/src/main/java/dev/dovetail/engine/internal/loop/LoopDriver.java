@@ -28,6 +28,13 @@ public interface LoopDriver {
   /** Ends the driver's thread, once the duty has stopped. */
   void close();
 
+  /** As {@link #awaitUninterruptibly}, but returns at once inside a step. */
+  default void awaitUnlessDriving(BooleanSupplier condition, long timeoutNanos) {
+    if (!isDriving()) {
+      awaitUninterruptibly(condition, timeoutNanos);
+    }
+  }
+
   /** As {@link #await}, but keeps an interrupt for later. The deadline stays as it was. */
   default boolean awaitUninterruptibly(BooleanSupplier condition, long timeoutNanos) {
     boolean interrupted = false;

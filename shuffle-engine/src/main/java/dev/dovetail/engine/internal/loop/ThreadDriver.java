@@ -124,16 +124,8 @@ public final class ThreadDriver implements LoopDriver {
   @Override
   public void close() {
     LockSupport.unpark(thread);
-    boolean interrupted = Thread.interrupted();
-    try {
-      if (thread != Thread.currentThread()) {
-        thread.join(JOIN_MILLIS);
-      }
-    } catch (InterruptedException e) {
-      interrupted = true;
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
+    if (thread != Thread.currentThread()) {
+      BoundedWait.despiteInterrupt(() -> thread.join(JOIN_MILLIS));
     }
   }
 

@@ -50,15 +50,8 @@ public final class Threads {
     }
     if (helper instanceof ThreadPoolExecutor pool) {
       pool.shutdown();
-      boolean interrupted = Thread.interrupted(); // a failure's dump must still be written
-      try {
-        pool.awaitTermination(CLOSE_SECONDS, TimeUnit.SECONDS);
-      } catch (InterruptedException e) {
-        interrupted = true;
-      }
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+      // A failure's dump must still be written.
+      BoundedWait.despiteInterrupt(() -> pool.awaitTermination(CLOSE_SECONDS, TimeUnit.SECONDS));
     }
   }
 

@@ -5,19 +5,19 @@ package dev.dovetail.engine.internal.loop;
  * writes its own flag and then reads the other's, so at least one sees the other.
  */
 public final class WakeSignal {
-  private volatile boolean rung;
+  private volatile boolean signalled;
   private volatile boolean asleep;
 
   /** After publishing input; returns whether the sleeper has to be woken. */
   public boolean signal() {
-    rung = true;
+    signalled = true;
     return asleep;
   }
 
   /** Before looking for input. */
   public void clear() {
-    if (rung) {
-      rung = false;
+    if (signalled) {
+      signalled = false;
     }
   }
 
@@ -26,7 +26,7 @@ public final class WakeSignal {
    */
   public boolean maySleep() {
     asleep = true;
-    return !rung;
+    return !signalled;
   }
 
   public void wokeUp() {

@@ -117,9 +117,7 @@ public final class Worker implements Duty {
   public void abort(String reason) {
     Failure cause = ranks.blame(Failure.Kind.ABORTED, ranks.self(), "gave up: " + reason);
     threads.tasks.executeBeforeCommands(() -> failures.raise(cause));
-    if (!threads.driver.isDriving()) {
-      threads.driver.awaitUninterruptibly(lifecycle::isDecided, ABORT_NANOS);
-    }
+    threads.driver.awaitUnlessDriving(lifecycle::isDecided, ABORT_NANOS);
   }
 
   /** Ends the loop, and waits for that. */

@@ -26,6 +26,10 @@ public final class Bodies {
         : new String(bytes, 0, MAX_TEXT_BYTES - 8, UTF_8) + "...";
   }
 
+  public static Failure truncate(Failure failure) {
+    return new Failure(failure.kind(), failure.rank(), truncate(failure.text()));
+  }
+
   public static void putText(ByteBuffer body, String text) {
     byte[] bytes = text.getBytes(UTF_8);
     int length = Math.min(bytes.length, MAX_TEXT_BYTES);

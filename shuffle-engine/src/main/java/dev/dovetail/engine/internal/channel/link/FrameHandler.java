@@ -18,6 +18,6 @@ public interface FrameHandler {
   void chunk(int peer, int operation, int argument, byte[] metadata, Block payload)
       throws WireException;
 
-  /** Nothing more will be heard from a peer that has not said goodbye. */
+  /** Nothing more will be heard from a peer that has not sent BYE. */
   void broken(int peer, IOException cause);
 }

@@ -9,7 +9,7 @@ import java.util.Map;
  *
  * <p>Such an entry may also be a crashed run's, which must do no harm. So both ranks of the pair
  * keep changing their entries, and each gives up only a while after it saw the other's change. That
- * while lets the other see it too, and lets a connection through a tunnel succeed.
+ * delay lets the other see it too, and lets a connection through a tunnel succeed.
  */
 final class LoopbackWatch {
   private static final long GRACE_NANOS = 1_000_000_000;
