@@ -94,7 +94,7 @@ public final class RankReport {
     if (!Double.isFinite(seconds) || seconds < 0) {
       throw new IllegalArgumentException("seconds must be finite and not negative: " + seconds);
     }
-    return new RankReport(data.with(seconds, rowsIn(), rowsOut()));
+    return new RankReport(data.with(copy -> copy.seconds = seconds));
   }
 
   /** Returns a copy with the rows that this rank read and wrote. */
@@ -102,7 +102,12 @@ public final class RankReport {
     if (in < 0 || out < 0) {
       throw new IllegalArgumentException("row counts cannot be negative: " + in + ", " + out);
     }
-    return new RankReport(data.with(seconds(), in, out));
+    return new RankReport(
+        data.with(
+            copy -> {
+              copy.rowsIn = in;
+              copy.rowsOut = out;
+            }));
   }
 
   /** Returns the versioned, checksummed binary form. */

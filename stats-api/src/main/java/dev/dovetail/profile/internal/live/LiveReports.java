@@ -93,29 +93,26 @@ public final class LiveReports {
   public static RankData limit(RankData data, boolean isLast) {
     int ranks = data.ranks();
     boolean small = ranks <= MOST_RANKS_IN_FULL;
-    boolean withEvents = small && isLast;
     CallTrace trace = data.trace();
-    return new RankData(
-        data.rank(),
-        ranks,
-        data.resets(),
-        data.statisticsInstances(),
-        data.memory(),
-        limit(data.window(), ranks),
-        limit(data.lifetime(), ranks),
-        data.failure(),
-        data.seconds(),
-        data.rowsIn(),
-        data.rowsOut(),
-        small ? data.profile() : limit(data.profile(), ranks),
-        data.flights(),
-        withEvents ? data.events() : List.of(),
-        data.droppedEvents() + (withEvents ? 0 : data.events().size()),
-        small || trace == null
-            ? trace
-            : TraceParts.sample(trace, Math.max(LEAST_STRETCHES, STRETCHES_OF_A_JOB / ranks)),
-        null,
-        small ? data.queries() : List.of());
+    return data.with(
+        copy -> {
+          copy.query = null;
+          if (!small || !isLast) {
+            copy.events = List.of();
+            copy.droppedEvents += data.events().size();
+          }
+          if (!small) {
+            copy.window = limit(data.window(), ranks);
+            copy.lifetime = limit(data.lifetime(), ranks);
+            copy.profile = limit(data.profile(), ranks);
+            copy.trace =
+                trace == null
+                    ? null
+                    : TraceParts.sample(
+                        trace, Math.max(LEAST_STRETCHES, STRETCHES_OF_A_JOB / ranks));
+            copy.queries = List.of();
+          }
+        });
   }
 
   private static ProfileData limit(ProfileData profile, int ranks) {

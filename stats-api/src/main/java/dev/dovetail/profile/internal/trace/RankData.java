@@ -3,6 +3,7 @@ package dev.dovetail.profile.internal.trace;
 import dev.dovetail.buffer.MemoryUsage;
 import dev.dovetail.stats.Snapshot;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,48 +39,54 @@ public record RankData(
     queries = List.copyOf(queries);
   }
 
-  public RankData with(@Nullable CallTrace newTrace, List<FlightData> newFlights) {
+  /** Returns a copy that differs in the fields that {@code changes} sets. */
+  public RankData with(Consumer<Copy> changes) {
+    Copy copy = new Copy();
+    changes.accept(copy);
     return new RankData(
         rank,
         ranks,
         resets,
         statisticsInstances,
         memory,
-        window,
-        lifetime,
+        copy.window,
+        copy.lifetime,
         failure,
-        seconds,
-        rowsIn,
-        rowsOut,
-        profile,
-        newFlights,
-        events,
-        droppedEvents,
-        newTrace,
-        query,
-        queries);
+        copy.seconds,
+        copy.rowsIn,
+        copy.rowsOut,
+        copy.profile,
+        copy.flights,
+        copy.events,
+        copy.droppedEvents,
+        copy.trace,
+        copy.query,
+        copy.queries);
   }
 
-  /** Returns a copy with the figures that only the program knows. */
-  public RankData with(double newSeconds, long newRowsIn, long newRowsOut) {
-    return new RankData(
-        rank,
-        ranks,
-        resets,
-        statisticsInstances,
-        memory,
-        window,
-        lifetime,
-        failure,
-        newSeconds,
-        newRowsIn,
-        newRowsOut,
-        profile,
-        flights,
-        events,
-        droppedEvents,
-        trace,
-        query,
-        queries);
+  public RankData with(@Nullable CallTrace newTrace, List<FlightData> newFlights) {
+    return with(
+        copy -> {
+          copy.trace = newTrace;
+          copy.flights = newFlights;
+        });
+  }
+
+  /** The components that a copy may change. Each starts as the original's. */
+  public final class Copy {
+    public Snapshot window = window();
+    public Snapshot lifetime = lifetime();
+    public double seconds = seconds();
+    public long rowsIn = rowsIn();
+    public long rowsOut = rowsOut();
+    public ProfileData profile = profile();
+    public List<FlightData> flights = flights();
+    public List<TraceEvent> events = events();
+    public long droppedEvents = droppedEvents();
+    public @Nullable CallTrace trace = trace();
+    public @Nullable QueryData query = query();
+    public List<RankData> queries = queries();
+
+    private Copy() {}
   }
 }
