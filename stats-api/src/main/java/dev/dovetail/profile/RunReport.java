@@ -233,12 +233,12 @@ public final class RunReport {
 
   /** Returns the verdict in one sentence, which is what follows "Verdict:" in {@link #verdict}. */
   public String headline() {
-    return ReportText.headline(this);
+    return VerdictText.headline(this);
   }
 
   /** Returns a few lines: the error, the findings, or that nothing stood out. */
   public String verdict() {
-    return ReportText.verdict(this);
+    return VerdictText.verdict(this);
   }
 
   /** Returns the ranks' flight records lined up, and where the ranks diverged. */

@@ -4,22 +4,13 @@ import dev.dovetail.profile.internal.replay.Culprit;
 import dev.dovetail.profile.internal.replay.Prediction;
 import dev.dovetail.profile.internal.replay.Reason;
 import dev.dovetail.profile.internal.text.Wording;
-import dev.dovetail.profile.internal.trace.CallRow;
-import dev.dovetail.profile.internal.trace.CallTrace;
-import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.RankTotals;
 import dev.dovetail.profile.internal.trace.RunData;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** Puts a replay's predictions into words, with the measurements behind each and what to try. */
 public final class PredictionText {
-  /** Hashing many keys does not make one partition this many times the mean. */
-  private static final double HOT_PARTITION_RATIO = 2;
-
   private final RunData run;
   private final String subject;
 
@@ -104,7 +95,7 @@ public final class PredictionText {
                           .map(
                               hot ->
                                   "Partition %s is hot, which points to one key, and more partitions do not split a key: salt that key, or aggregate before the shuffle."
-                                      .formatted(hot.number)))
+                                      .formatted(hot.number())))
               .orElse(
                   isSending(repair)
                       ? "Split the input more evenly over the ranks."
@@ -143,7 +134,7 @@ public final class PredictionText {
           "had more than its share of the bytes"
               + hotKey(repair)
                   .map(key -> ", since " + key.words())
-                  .or(() -> hotPartition(repair).map(hot -> ", in partition " + hot.number))
+                  .or(() -> hotPartition(repair).map(hot -> ", in partition " + hot.number()))
                   .orElse("");
       case SLOW_LINK ->
           culprit.peer() < 0
@@ -185,7 +176,7 @@ public final class PredictionText {
                   .map(
                       hot ->
                           " Partition %s holds %s of that call's bytes."
-                              .formatted(hot.number, Wording.percent(hot.share)))
+                              .formatted(hot.number(), Wording.percent(hot.share())))
                   .orElse("");
       case SLOW_LINK -> "Data took " + lost + " longer there than between other ranks" + where;
       default -> "Its steps took " + lost + " longer than a typical rank's same steps" + where;
@@ -234,45 +225,9 @@ public final class PredictionText {
         .findFirst();
   }
 
-  private record HotPartition(long number, double share) {}
-
-  /** Looks at the operation's call in which the rank had its largest partition. */
   private Optional<HotPartition> hotPartition(Prediction repair) {
-    CallTrace own = Objects.requireNonNull(run.ranks().get(repair.culprit().rank()).trace());
-    Optional<Integer> fullest =
-        rowsOf(own, repair.operation())
-            .boxed()
-            .max(Comparator.comparingLong(row -> own.calls().get(row, CallRow.LARGEST_BYTES)));
-    if (fullest.isEmpty() || isSending(repair)) {
-      return Optional.empty();
-    }
-    long occurrence = own.calls().get(fullest.get(), CallRow.OCCURRENCE);
-    double bytes = 0;
-    double partitions = 0;
-    for (RankData rank : run.ranks()) {
-      CallTrace trace = Objects.requireNonNull(rank.trace());
-      for (int row :
-          rowsOf(trace, repair.operation())
-              .filter(r -> trace.calls().get(r, CallRow.OCCURRENCE) == occurrence)
-              .limit(1)
-              .toArray()) {
-        bytes += (double) trace.calls().get(row, CallRow.RECEIVED);
-        partitions += (double) Math.max(1, trace.calls().get(row, CallRow.PARTITIONS));
-      }
-    }
-    double largest = (double) own.calls().get(fullest.get(), CallRow.LARGEST_BYTES);
-    double extra =
-        (double) own.calls().get(fullest.get(), CallRow.RECEIVED) - bytes / run.rankCount();
-    return largest > HOT_PARTITION_RATIO * (bytes - largest) / Math.max(1, partitions - 1)
-            && largest > extra / 2
-        ? Optional.of(
-            new HotPartition(
-                own.calls().get(fullest.get(), CallRow.LARGEST_PARTITION), largest / bytes))
-        : Optional.empty();
-  }
-
-  private static IntStream rowsOf(CallTrace trace, String name) {
-    return IntStream.range(0, trace.names().size())
-        .filter(row -> trace.names().get(row).equals(name));
+    return isSending(repair)
+        ? Optional.empty()
+        : HotPartition.of(run, repair.culprit().rank(), repair.operation());
   }
 }
