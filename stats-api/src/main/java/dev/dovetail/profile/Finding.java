@@ -1,7 +1,13 @@
 package dev.dovetail.profile;
 
+import dev.dovetail.profile.internal.trace.RankData;
+import dev.dovetail.profile.internal.trace.WindowData;
+import dev.dovetail.profile.internal.verdict.Advice;
 import dev.dovetail.profile.internal.verdict.FindingData;
+import dev.dovetail.profile.internal.verdict.TotalsVerdict;
 import dev.dovetail.stats.internal.EnumLabels;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 
 /**
@@ -45,7 +51,14 @@ public record Finding(
     }
   }
 
-  /** The ranks' statistics, where given, make the advice more specific. */
+  /** The ranks' reports, where given, make the advice more specific. */
+  static List<Finding> fromTotals(
+      int ranks, Map<Integer, WindowData> windows, List<RankData> reports) {
+    return TotalsVerdict.findings(ranks, windows).stream()
+        .map(data -> from(data, Advice.on(data, reports)))
+        .toList();
+  }
+
   static Finding from(FindingData data, String advice) {
     return new Finding(
         Kind.valueOf(data.kind().name()),

@@ -6,8 +6,6 @@ import dev.dovetail.profile.internal.trace.CallTotals.Peer;
 import dev.dovetail.profile.internal.trace.OperationAggregate;
 import dev.dovetail.profile.internal.trace.RankTotals;
 import dev.dovetail.profile.internal.trace.WindowData;
-import dev.dovetail.profile.internal.verdict.Advice;
-import dev.dovetail.profile.internal.verdict.TotalsVerdict;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -229,13 +227,7 @@ public final class OperationProfile {
 
   /** Returns the verdict on these calls alone, costliest first. */
   public List<Finding> findings() {
-    return replayed
-        .apply(name())
-        .orElseGet(
-            () ->
-                TotalsVerdict.findings(ranks, alone).stream()
-                    .map(f -> Finding.from(f, Advice.on(f, List.of())))
-                    .toList());
+    return replayed.apply(name()).orElseGet(() -> Finding.fromTotals(ranks, alone, List.of()));
   }
 
   private double[] secondsByRank(IntToDoubleFunction nanos) {

@@ -6,10 +6,8 @@ import dev.dovetail.profile.internal.replay.UnknownException;
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.RunData;
-import dev.dovetail.profile.internal.verdict.Advice;
 import dev.dovetail.profile.internal.verdict.FindingData;
 import dev.dovetail.profile.internal.verdict.PredictionText;
-import dev.dovetail.profile.internal.verdict.TotalsVerdict;
 import dev.dovetail.profile.internal.verdict.TransportAdvice;
 import dev.dovetail.stats.internal.EnumLabels;
 import java.util.ArrayList;
@@ -68,10 +66,7 @@ final class RunVerdict {
     this.unknownBecause = reason;
     this.transportAdvice = replayed == null ? Optional.empty() : TransportAdvice.of(run, replayed);
     if (replayed == null) {
-      this.findings =
-          TotalsVerdict.findings(run.rankCount(), run.windows()).stream()
-              .map(finding -> Finding.from(finding, Advice.on(finding, run.ranks())))
-              .toList();
+      this.findings = Finding.fromTotals(run.rankCount(), run.windows(), run.ranks());
       return;
     }
     double untraced = untracedNanos(replayed);

@@ -29,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 final class Binding {
   private static final System.Logger LOG = System.getLogger(Binding.class.getName());
 
-  private static final String PREFIX = "exported_";
-
   private record SeriesId(String statistic, Labels labels) {}
 
   private final MeterRegistry registry;
@@ -125,16 +123,13 @@ final class Binding {
   private Tags tags(Labels labels) {
     Tags tags = constantTags;
     for (Map.Entry<String, String> label : labels.asMap().entrySet()) {
-      String key = label.getKey();
-      tags = tags.and(isTaken(key) ? PREFIX + key : key, label.getValue());
+      tags = tags.and(PrometheusNames.labelKey(label.getKey(), this::isConstant), label.getValue());
     }
     return tags;
   }
 
-  /** Keys that already have the prefix move along too, so that no two end up the same. */
-  private boolean isTaken(String key) {
-    return constantTags.stream().anyMatch(tag -> tag.getKey().equals(key))
-        || (key.startsWith(PREFIX) && isTaken(key.substring(PREFIX.length())));
+  private boolean isConstant(String key) {
+    return constantTags.stream().anyMatch(tag -> tag.getKey().equals(key));
   }
 
   /** The exported name without a unit, which each registry adds in its own way, and with dots. */

@@ -3,6 +3,7 @@ package dev.dovetail.prometheus;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.stats.Labels;
 import dev.dovetail.stats.Statistics;
+import dev.dovetail.stats.internal.PrometheusNames;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 record ExportedRank(Statistics statistics, @Nullable Engine engine, int rank, Labels labels) {
   static final String RANK = "rank";
-  private static final String PREFIX = "exported_";
+
   private static final List<String> RESERVED = List.of(RANK, "le", "overflow");
 
   ExportedRank {
@@ -38,7 +39,7 @@ record ExportedRank(Statistics statistics, @Nullable Engine engine, int rank, La
   /** Refuses constant labels that the export needs for itself. */
   static Labels checked(Labels labels) {
     for (String key : labels.asMap().keySet()) {
-      if (RESERVED.contains(key) || key.startsWith(PREFIX)) {
+      if (RESERVED.contains(key) || key.startsWith(PrometheusNames.RENAMED_PREFIX)) {
         throw new IllegalArgumentException(
             "the label \"" + key + "\" is reserved for the export; choose another key");
       }
@@ -50,20 +51,13 @@ record ExportedRank(Statistics statistics, @Nullable Engine engine, int rank, La
   Map<String, String> allLabels(Labels series) {
     Map<String, String> all = new LinkedHashMap<>();
     all.put(RANK, Integer.toString(rank));
-    all.putAll(labels.asMap());
-    series.asMap().forEach((key, value) -> all.put(exportedKey(key), value));
+    Map<String, String> constants = labels.asMap();
+    all.putAll(constants);
+    series
+        .asMap()
+        .forEach(
+            (key, value) -> all.put(PrometheusNames.labelKey(key, constants::containsKey), value));
     return all;
-  }
-
-  /** A key that a constant label has taken gets the prefix that Prometheus would give it. */
-  private String exportedKey(String key) {
-    return isTaken(key) ? PREFIX + key : key;
-  }
-
-  /** Keys that already have the prefix move along too, so that no two end up the same. */
-  private boolean isTaken(String key) {
-    return labels.asMap().containsKey(key)
-        || (key.startsWith(PREFIX) && isTaken(key.substring(PREFIX.length())));
   }
 
   boolean isClosed() {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -79,26 +80,16 @@ public final class Replay {
 
   /** Replays the last window of a run in which every rank has a trace. */
   public static Replay of(RunData run) throws UnknownException {
-    List<CallTrace> traces = new ArrayList<>();
-    long[] offsets = new long[run.ranks().size()];
-    for (RankData rank : run.ranks()) {
-      CallTrace trace = rank.trace();
-      if (trace == null) {
-        throw new UnknownException("rank " + rank.rank() + " has no trace");
+    for (RankData report : run.ranks()) {
+      if (report.trace() == null) {
+        throw new UnknownException("rank " + report.rank() + " has no trace");
       }
-      offsets[traces.size()] = run.commonTime(rank, 0);
-      traces.add(trace);
     }
-    return of(run, traces, offsets);
-  }
-
-  /** Takes every rank's trace, and what converts its instants to a common clock. */
-  private static Replay of(RunData run, List<CallTrace> traces, long[] offsets)
-      throws UnknownException {
     List<RankTrace> ranks = new ArrayList<>();
     Map<Long, List<RankTrace>> byHost = new HashMap<>();
     Map<Long, Integer> firstInProcess = new HashMap<>();
-    for (CallTrace trace : traces) {
+    for (RankData report : run.ranks()) {
+      CallTrace trace = Objects.requireNonNull(report.trace());
       int number = ranks.size();
       if (trace.steps().size() == 0) {
         throw new UnknownException("rank " + number + " has made no call in the window");
@@ -107,7 +98,7 @@ public final class Replay {
         throw new UnknownException(
             "rank " + number + " had too many calls open at once to trace them");
       }
-      RankTrace rank = new RankTrace(number, run.ranks().get(number), trace, offsets[number]);
+      RankTrace rank = new RankTrace(number, report, trace, run.commonTime(report, 0));
       rank.firstInProcess = firstInProcess.computeIfAbsent(trace.process(), any -> number);
       byHost.computeIfAbsent(trace.host(), any -> new ArrayList<>()).add(rank);
       ranks.add(rank);

@@ -96,6 +96,15 @@ public final class RankTotals {
     return known == 0 ? 0 : sum * ranks / known;
   }
 
+  /** Returns the {@link #load} of a typical other rank, or 0 if there is none. */
+  public double typicalLoad(int except, boolean sending) {
+    return zeroIfUnknown(typical(except, rank -> load(rank, sending)));
+  }
+
+  public boolean mostlySends(int rank) {
+    return load(rank, true) > load(rank, false);
+  }
+
   /** Returns how long data from one rank to another was held up, as either end saw it. */
   public double transfer(int from, int to) {
     if (!has(from) && !has(to)) {

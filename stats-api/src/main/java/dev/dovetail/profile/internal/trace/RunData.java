@@ -68,6 +68,11 @@ public final class RunData {
     return windows;
   }
 
+  /** Returns the totals of the last window's calls of one name. */
+  public RankTotals totals(String operation) {
+    return new RankTotals(rankCount(), windows, aggregate -> aggregate.name().equals(operation));
+  }
+
   public double seconds() {
     return ranks.stream().mapToDouble(RankData::seconds).max().orElse(0);
   }

@@ -1,6 +1,5 @@
 package dev.dovetail.profile.internal.verdict;
 
-import static dev.dovetail.profile.internal.trace.RankTotals.zeroIfUnknown;
 
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.internal.trace.CallTotals.Own;
@@ -52,13 +51,13 @@ record FindingExplainer(RankTotals totals, int rank) {
   }
 
   private String bytes() {
-    boolean sending = totals.load(rank, true) > totals.load(rank, false);
+    boolean sending = totals.mostlySends(rank);
     return "It %s %s%s; a typical other rank, %s."
         .formatted(
             sending ? "sent" : "received",
             totals.has(rank) ? "" : "about ",
             Wording.bytes(totals.load(rank, sending)),
-            Wording.bytes(zeroIfUnknown(totals.typical(rank, p -> totals.load(p, sending)))));
+            Wording.bytes(totals.typicalLoad(rank, sending)));
   }
 
   private String compare(String what, Own field) {

@@ -48,9 +48,7 @@ public record HotKey(String operation, String text, int rank, double share) {
     reported(run)
         .forEach(
             (name, keys) -> {
-              RankTotals totals =
-                  new RankTotals(
-                      run.rankCount(), run.windows(), aggregate -> aggregate.name().equals(name));
+              RankTotals totals = run.totals(name);
               double all =
                   IntStream.range(0, run.rankCount())
                       .mapToDouble(rank -> totals.load(rank, false))

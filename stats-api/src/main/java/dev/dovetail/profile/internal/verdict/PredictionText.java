@@ -184,27 +184,18 @@ public final class PredictionText {
   }
 
   private String bytes(Prediction repair, int rank) {
-    RankTotals totals = totals(repair);
-    boolean sending = isSending(repair);
+    RankTotals totals = run.totals(repair.operation());
+    boolean sending = totals.mostlySends(rank);
     return "It %s %s in \"%s\"; a typical other rank, %s."
         .formatted(
             sending ? "sent" : "received",
             Wording.bytes(totals.load(rank, sending)),
             Wording.printable(repair.operation()),
-            Wording.bytes(
-                RankTotals.zeroIfUnknown(
-                    totals.typical(rank, peer -> totals.load(peer, sending)))));
+            Wording.bytes(totals.typicalLoad(rank, sending)));
   }
 
   private boolean isSending(Prediction repair) {
-    RankTotals totals = totals(repair);
-    return totals.load(repair.culprit().rank(), true) > totals.load(repair.culprit().rank(), false);
-  }
-
-  private RankTotals totals(Prediction repair) {
-
-    return new RankTotals(
-        run.rankCount(), run.windows(), aggregate -> aggregate.name().equals(repair.operation()));
+    return run.totals(repair.operation()).mostlySends(repair.culprit().rank());
   }
 
   private String callSite(Prediction repair) {
