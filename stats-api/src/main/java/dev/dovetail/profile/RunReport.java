@@ -35,7 +35,7 @@ public final class RunReport {
     this.error = error;
   }
 
-  synchronized RunVerdict judged() {
+  synchronized RunVerdict analysis() {
     if (verdict == null) {
       verdict = new RunVerdict(data);
     }
@@ -143,12 +143,12 @@ public final class RunReport {
    * healthy run, but also if {@link #replaySeconds} is empty and nothing stands out in the totals.
    */
   public List<Finding> findings() {
-    return judged().findings;
+    return analysis().findings;
   }
 
   /** Returns what mending each of the {@link #findings} would save; empty without a replay. */
   public List<Repair> repairs() {
-    return List.copyOf(judged().repairs);
+    return List.copyOf(analysis().repairs);
   }
 
   /**
@@ -156,7 +156,7 @@ public final class RunReport {
    * are missing, or the replay is more than 5% off; {@link #headline} then says which.
    */
   public OptionalDouble replaySeconds() {
-    return judged().replaySeconds();
+    return analysis().replaySeconds();
   }
 
   /**
@@ -166,7 +166,7 @@ public final class RunReport {
    */
   public Map<String, Double> criticalPathSeconds() {
     Map<String, Double> seconds = new LinkedHashMap<>();
-    Replay replay = judged().replay;
+    Replay replay = analysis().replay;
     if (replay != null) {
       replay
           .path()
@@ -181,7 +181,7 @@ public final class RunReport {
    * rank's in any step. It is 0 if one rank causes most of that, and empty without a replay.
    */
   public OptionalDouble imbalanceSeconds() {
-    Replay replay = judged().replay;
+    Replay replay = analysis().replay;
     return replay == null
         ? OptionalDouble.empty()
         : OptionalDouble.of(replay.imbalanceNanos() / 1e9);
@@ -209,7 +209,7 @@ public final class RunReport {
 
   /** Returns the operations of the last window, in the order of first use. */
   public List<OperationProfile> operations() {
-    return OperationProfile.of(rankCount(), data.windows(), name -> judged().findings(name));
+    return OperationProfile.of(rankCount(), data.windows(), name -> analysis().findings(name));
   }
 
   /** Returns the last window's operation of a name. */

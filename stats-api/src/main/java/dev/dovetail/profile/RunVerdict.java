@@ -1,8 +1,8 @@
 package dev.dovetail.profile;
 
+import dev.dovetail.profile.internal.replay.NoReplayException;
 import dev.dovetail.profile.internal.replay.Prediction;
 import dev.dovetail.profile.internal.replay.Replay;
-import dev.dovetail.profile.internal.replay.UnknownException;
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.RunData;
@@ -31,7 +31,7 @@ final class RunVerdict {
   /** Why there is no replay, if the reports are new enough to have traces; otherwise empty. */
   final String unknownBecause;
 
-  /** A clause about a transport that would pay, if any would. */
+  /** A clause about a transport that would save time, if any would. */
   final Optional<String> transportAdvice;
 
   private final RunData run;
@@ -51,10 +51,10 @@ final class RunVerdict {
     } else if (run.ranks().stream().anyMatch(rank -> rank.trace() != null)) {
       try {
         if (!allIdle && !idle.isEmpty()) {
-          throw new UnknownException("rank " + idle.get(0) + " has made no call in the window");
+          throw new NoReplayException("rank " + idle.get(0) + " has made no call in the window");
         }
         replayed = Replay.of(run);
-      } catch (UnknownException e) {
+      } catch (NoReplayException e) {
         reason = String.valueOf(e.getMessage());
       }
     }

@@ -29,7 +29,7 @@ final class VerdictText {
     if (findings.size() > MAX_FINDINGS) {
       lines.add("And " + Wording.count(findings.size() - MAX_FINDINGS, "lesser finding") + ".");
     }
-    Replay replay = run.judged().replay;
+    Replay replay = run.analysis().replay;
     if (replay != null && !findings.isEmpty()) {
       lines.add("The time went to " + timeByUse(replay) + ".");
     }
@@ -52,11 +52,11 @@ final class VerdictText {
                         .formatted(key.operation(), key.words(), key.rank()))
             .findAny()
             .orElse("")
-        + run.judged().transportAdvice.map(advice -> "; " + advice).orElse("");
+        + run.analysis().transportAdvice.map(advice -> "; " + advice).orElse("");
   }
 
   private static String conclusion(RunReport run) {
-    String unknown = run.judged().unknownBecause;
+    String unknown = run.analysis().unknownBecause;
     if (!run.findings().isEmpty()) {
       String first = run.findings().get(0).text();
       return unknown.isEmpty()
@@ -71,7 +71,7 @@ final class VerdictText {
     }
     if (run.ranks().stream()
         .allMatch(rank -> rank.data().profile().window().aggregates().isEmpty())) {
-      List<Finding> earlier = run.judged().earlierFindings;
+      List<Finding> earlier = run.analysis().earlierFindings;
       return "none, because the "
           + (run.data().isQuery() ? "query" : "last window")
           + " has no operation"
@@ -82,7 +82,7 @@ final class VerdictText {
     if (!unknown.isEmpty()) {
       return "cannot tell, because " + unknown;
     }
-    Replay replay = run.judged().replay;
+    Replay replay = run.analysis().replay;
     return replay == null
         ? "no rank or link stands out in the totals; these reports have no trace to replay"
         : imbalance(run).or(() -> idleRank(replay)).orElse("no rank or link held the others up")
@@ -92,7 +92,7 @@ final class VerdictText {
   }
 
   private static Optional<String> imbalance(RunReport run) {
-    Replay replay = run.judged().replay;
+    Replay replay = run.analysis().replay;
     return replay == null || !replay.isImbalanced()
         ? Optional.empty()
         : Optional.of(

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of a rank's statistics that one piece of work recorded, such as a query. A value that is
  * recorded through it lands in its statistic's window and lifetime once, and is kept here too. It
- * adds no series, and no clear empties it. Any thread may call it; its calls take turns.
+ * adds no series, and no clear empties it. Any thread may call it; a lock serializes its calls.
  */
 public final class Share {
   private static final int FIRST_CAPACITY = 8;
@@ -18,7 +18,7 @@ public final class Share {
   private @Nullable Recorder[] recorders = new Recorder[FIRST_CAPACITY];
   private long[] values = new long[FIRST_CAPACITY];
   private int size;
-  private @Nullable Map<Recorder, Summary> folded;
+  private @Nullable Map<Recorder, Summary> summarized;
 
   /** Creates one that holds nothing. */
   public Share() {}
@@ -38,7 +38,7 @@ public final class Share {
   /** Returns what was recorded through it. Other statistics are absent. */
   public synchronized Snapshot snapshot() {
     Snapshot.Builder builder = Snapshot.builder();
-    fold()
+    summarize()
         .forEach(
             (recorder, summary) ->
                 builder.add(recorder.family.metric, Map.of(recorder.labels, summary)));
@@ -54,7 +54,7 @@ public final class Share {
 
   private synchronized void keep(Recorder recorder, long value) {
     if (size == MAX_CAPACITY) {
-      fold();
+      summarize();
     } else if (size == values.length) {
       recorders = Arrays.copyOf(recorders, 2 * size);
       values = Arrays.copyOf(values, 2 * size);
@@ -63,8 +63,8 @@ public final class Share {
     values[size++] = value;
   }
 
-  private Map<Recorder, Summary> fold() {
-    Map<Recorder, Summary> summaries = folded == null ? new HashMap<>() : folded;
+  private Map<Recorder, Summary> summarize() {
+    Map<Recorder, Summary> summaries = summarized == null ? new HashMap<>() : summarized;
     Accumulator plain = new Accumulator(false);
     Accumulator withHistogram = new Accumulator(true);
     for (int first = 0; first < size; first++) {
@@ -81,7 +81,7 @@ public final class Share {
       }
     }
     size = 0;
-    folded = summaries;
+    summarized = summaries;
     return summaries;
   }
 }

@@ -10,8 +10,8 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The connection that simpleclient pushes over. It shields the real one, since simpleclient would
- * set both its timeouts to ten seconds and read an error's body to any length.
+ * The connection that simpleclient pushes over. It wraps the real one, since simpleclient would set
+ * both its timeouts to ten seconds and read an error's body to any length.
  */
 final class GatewayConnection extends HttpURLConnection {
   private static final int MAX_ERROR_BYTES = 300;

@@ -105,7 +105,7 @@ public final class Pushgateway {
 
   /**
    * A connection's timeouts cover neither DNS nor writing, so the push runs on a thread of its own
-   * while the caller keeps the time.
+   * while the caller enforces the timeout.
    */
   private void send(MetricFamilies families, String group)
       throws IOException, ExecutionException, TimeoutException, InterruptedException {

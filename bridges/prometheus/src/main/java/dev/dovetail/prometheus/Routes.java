@@ -14,6 +14,7 @@ import dev.dovetail.prometheus.internal.Replies;
 import dev.dovetail.prometheus.internal.Router;
 import dev.dovetail.prometheus.internal.Scrapes;
 import io.prometheus.client.Collector;
+import io.prometheus.client.Collector.MetricFamilySamples;
 import io.prometheus.client.CollectorRegistry;
 import java.io.IOException;
 import java.util.List;
@@ -88,7 +89,7 @@ final class Routes extends Router {
     }
   }
 
-  /** An empty list would be a claim: Prometheus, for one, would drop every target it has. */
+  /** An empty list is not sent, since Prometheus would then drop every target it has. */
   private static void json(List<ExportedRank> ranks, Replies.Body document, HttpExchange exchange)
       throws IOException {
     if (ranks.isEmpty()) {

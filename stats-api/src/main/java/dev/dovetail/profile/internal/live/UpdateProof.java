@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Shows that an update comes from a holder of the token, without sending that. The header is the
- * body's SHA-256, a dot, and an HMAC of its length and that digest, so a stranger's body is never
- * read.
+ * body's SHA-256, a dot, and an HMAC of its length and that digest, so the body of an
+ * unauthenticated request is never read.
  */
 public final class UpdateProof {
   public static final String HEADER = "Dovetail-Proof";

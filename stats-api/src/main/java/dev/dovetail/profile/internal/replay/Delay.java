@@ -6,12 +6,12 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** The parts of a graph's edges that one culprit added. */
-public final class Delay {
+final class Delay {
   static final int EDGE = 0;
   static final int NANOS = 1;
   static final int OPERATION = 2;
 
-  public final Culprit culprit;
+  final Culprit culprit;
   final Rows parts = new Rows(3);
 
   /** The weighted sum of its parts for each operation. */

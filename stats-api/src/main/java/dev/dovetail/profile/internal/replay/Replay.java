@@ -41,7 +41,7 @@ public final class Replay {
    * With {@code fromStart} the work begins with the trace, as a query's does, and otherwise with
    * the first call.
    */
-  private Replay(List<RankTrace> ranks, boolean fromStart) throws UnknownException {
+  private Replay(List<RankTrace> ranks, boolean fromStart) throws NoReplayException {
     long began =
         ranks.stream()
             .mapToLong(
@@ -62,11 +62,11 @@ public final class Replay {
     run.skipsUntraced = untraced != null;
     addEdges();
     if (!graph.sort()) {
-      throw new UnknownException("the ranks' calls do not match");
+      throw new NoReplayException("the ranks' calls do not match");
     }
     nanos = length(graph.replay(List.of(), Graph.ALL));
     if (!(Math.abs(nanos - tracedNanos) <= Math.max(LEAST_ERROR_NANOS, MOST_ERROR * tracedNanos))) {
-      throw new UnknownException(
+      throw new NoReplayException(
           untraced != null
               ? untraced
               : "the replay is "
@@ -79,10 +79,10 @@ public final class Replay {
   }
 
   /** Replays the last window of a run in which every rank has a trace. */
-  public static Replay of(RunData run) throws UnknownException {
+  public static Replay of(RunData run) throws NoReplayException {
     for (RankData report : run.ranks()) {
       if (report.trace() == null) {
-        throw new UnknownException("rank " + report.rank() + " has no trace");
+        throw new NoReplayException("rank " + report.rank() + " has no trace");
       }
     }
     List<RankTrace> ranks = new ArrayList<>();
@@ -92,10 +92,10 @@ public final class Replay {
       CallTrace trace = Objects.requireNonNull(report.trace());
       int number = ranks.size();
       if (trace.steps().size() == 0) {
-        throw new UnknownException("rank " + number + " has made no call in the window");
+        throw new NoReplayException("rank " + number + " has made no call in the window");
       }
       if (trace.overflowed()) {
-        throw new UnknownException(
+        throw new NoReplayException(
             "rank " + number + " had too many calls open at once to trace them");
       }
       RankTrace rank = new RankTrace(number, report, trace, run.commonTime(report, 0));
@@ -165,7 +165,7 @@ public final class Replay {
     return path;
   }
 
-  private void addEdges() throws UnknownException {
+  private void addEdges() throws NoReplayException {
     for (RankTrace rank : run.ranks) {
       rank.firstStepNode = graph.addNodes(rank.steps.size());
       rank.firstCallNode = graph.addNodes(rank.calls.size());
@@ -204,11 +204,11 @@ public final class Replay {
     links.apply(graph, run.ranks.size());
     String unexplained = describeLongWait(untraced);
     if (unexplained != null) {
-      throw new UnknownException(unexplained);
+      throw new NoReplayException(unexplained);
     }
   }
 
-  /** Returns which rank waited long for messages or gathers , if any did. */
+  /** Returns which rank waited long for messages or gathers, if any did. */
   private @Nullable String describeUntraced() {
     double[] untraced = new double[run.ranks.size()];
     for (Section section : run.sections) {

@@ -39,7 +39,7 @@ final class Section {
   }
 
   /** Returns the sections of a run that began and ended at these instants. */
-  static List<Section> of(List<RankTrace> ranks, long began, long ended) throws UnknownException {
+  static List<Section> of(List<RankTrace> ranks, long began, long ended) throws NoReplayException {
     long threshold = ranks.stream().mapToLong(rank -> rank.trace.threshold()).max().orElse(0);
     if (threshold == 0) {
       Section whole = new Section(ranks.size());
@@ -103,7 +103,7 @@ final class Section {
 
   /** A long stretch stands for no other, so none can stand in for it. */
   private static void requireLongStretches(
-      Rows stretches, Set<Long> common, long threshold, long wholeNanos) throws UnknownException {
+      Rows stretches, Set<Long> common, long threshold, long wholeNanos) throws NoReplayException {
     long lost = 0;
     for (int row = 0; row < stretches.size(); row++) {
       long nanos = stretches.get(row, StretchRow.END) - stretches.get(row, StretchRow.START);
@@ -113,7 +113,7 @@ final class Section {
               : 0;
     }
     if (common.isEmpty() || lost > wholeNanos / 20) {
-      throw new UnknownException("the ranks kept different parts of their traces");
+      throw new NoReplayException("the ranks kept different parts of their traces");
     }
   }
 

@@ -31,7 +31,7 @@ final class StepTimes {
 
   long runDelay;
 
-  StepTimes load(Alignment run, Section section, RankTrace rank, int step) {
+  void load(Alignment run, Section section, RankTrace rank, int step) {
     Rows steps = rank.steps;
     int previous = rank.previous[step];
     end = rank.at(step);
@@ -63,7 +63,6 @@ final class StepTimes {
     consuming = take(steps, step, StepRow.CONSUMING, share);
     runDelay = within(steps.get(step, StepRow.RUN_DELAY), own + consuming);
     cpu = within(steps.get(step, StepRow.CPU), own + consuming - runDelay);
-    return this;
   }
 
   /**

@@ -1,8 +1,7 @@
 /**
  * Replays a run's dependency graph, unchanged and with causes mended. {@link
- * dev.dovetail.profile.internal.replay.Graph} and {@link
- * dev.dovetail.profile.internal.replay.RepairPlan} know no ranks' traces, and serve any source of
- * steps. Runs on the caller's thread.
+ * dev.dovetail.profile.internal.replay.RepairOrder} uses no trace, and so serves any kind of
+ * replay. Runs on the caller's thread.
  */
 @NullMarked
 package dev.dovetail.profile.internal.replay;

@@ -21,7 +21,7 @@ public final class Wording {
     return nanos(seconds * 1e9);
   }
 
-  /** Returns three significant digits, which is all that a measured wait deserves. */
+  /** Returns three significant digits, since a measured wait is no more precise. */
   public static String nanos(double nanos) {
     return nanos == 0 || !Double.isFinite(nanos)
         ? "0 s"

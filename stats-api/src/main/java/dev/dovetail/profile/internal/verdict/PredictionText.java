@@ -20,7 +20,7 @@ public final class PredictionText {
     this.subject = subject;
   }
 
-  public static Cause kind(Reason reason) {
+  private static Cause kind(Reason reason) {
     return switch (reason) {
       case GC -> Cause.GC;
       case SPILL -> Cause.SPILL;

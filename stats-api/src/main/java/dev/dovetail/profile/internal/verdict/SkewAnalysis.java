@@ -40,12 +40,13 @@ final class SkewAnalysis {
     Set<Key> keys = new LinkedHashSet<>();
     windows
         .values()
-        .forEach(w -> w.aggregates().forEach(f -> keys.add(new Key(f.name(), f.kind()))));
-    // One operation at a time, since two that lean different ways would cancel out in the sum.
+        .forEach(w -> w.aggregates().forEach(each -> keys.add(new Key(each.name(), each.kind()))));
+    // One operation at a time, since two with opposite skews would cancel out in the sum.
     for (Key key : keys) {
       if (key.kind().equals("shuffle") || key.kind().equals("sparse")) {
         addTransfers(
-            new RankTotals(whole.ranks(), windows, f -> key.equals(new Key(f.name(), f.kind()))));
+            new RankTotals(
+                whole.ranks(), windows, each -> key.equals(new Key(each.name(), each.kind()))));
       }
     }
   }

@@ -71,8 +71,8 @@ final class SlowLinks {
     }
     double bytes = totals.bytes(from, to);
     if (totals.ranks() == 2) {
-      boolean crawling = nanos >= calls * LEAST_NANOS_A_CALL_FOR_A_RANK && nanos > 20 * bytes;
-      return crawling ? beyond(nanos, scaled(to, from, bytes)) : 0;
+      boolean verySlow = nanos >= calls * LEAST_NANOS_A_CALL_FOR_A_RANK && nanos > 20 * bytes;
+      return verySlow ? beyond(nanos, scaled(to, from, bytes)) : 0;
     }
     double sender = totals.typical(to, peer -> scaled(from, peer, bytes));
     double receiver = totals.typical(from, peer -> scaled(peer, to, bytes));

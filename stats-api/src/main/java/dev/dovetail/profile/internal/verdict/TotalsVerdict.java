@@ -76,7 +76,9 @@ public final class TotalsVerdict {
         .toList();
   }
 
-  /** Pauses that together outlast the window overlapped, as in one JVM, so the worst tells all. */
+  /**
+   * Pauses that together outlast the window overlapped, as in one JVM, so only the worst counts.
+   */
   private void dropOverlappingPauses() {
     List<Attribution> pauses =
         attributions.stream()
@@ -133,7 +135,7 @@ public final class TotalsVerdict {
     }
   }
 
-  /** Gives a cause all of a wait if it explains most, and none if it explains only a sliver. */
+  /** Gives a cause all of a wait if it explains most, and none if it explains under a tenth. */
   private static double mostOrPart(double wait, double explained) {
     return explained >= wait / 2 ? wait : explained < wait / 10 ? 0 : explained;
   }

@@ -15,7 +15,7 @@ import java.util.Optional;
 
 /**
  * Suggests shared memory or compression when the senders waited for full sockets, and a replay with
- * that waiting halved is much shorter. Half is what text gains under the faster codec.
+ * that waiting halved is much shorter. The faster codec shrinks text to about half.
  */
 public final class TransportAdvice {
   private static final double LEAST_SHARE = 0.15;

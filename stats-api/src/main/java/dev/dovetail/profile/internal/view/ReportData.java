@@ -3,8 +3,8 @@ package dev.dovetail.profile.internal.view;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.format.RankCodec;
+import dev.dovetail.profile.internal.replay.NoReplayException;
 import dev.dovetail.profile.internal.replay.Replay;
-import dev.dovetail.profile.internal.replay.UnknownException;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.RunData;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ public final class ReportData {
   public static @Nullable Replay replay(RunReport run, RunData data) {
     try {
       return run.replaySeconds().isPresent() ? Replay.of(data) : null;
-    } catch (UnknownException e) {
+    } catch (NoReplayException e) {
       throw new IllegalStateException("the same data was replayed before", e);
     }
   }
