@@ -59,15 +59,17 @@ public final class AtomicFile {
     if (!Files.isDirectory(folder)) {
       Files.createDirectories(folder);
     }
+    // A symbolic link may lead to another file system, which an atomic move cannot reach.
+    Path target = Files.exists(file) ? file.toRealPath() : file;
     // Not createTempFile, whose owner-only permissions the result would keep.
     Path draft =
-        folder.resolve(".dovetail-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+        target.resolveSibling(
+            ".dovetail-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
     try {
       try (OutputStream out = Files.newOutputStream(draft, StandardOpenOption.CREATE_NEW)) {
         content.writeTo(out);
       }
-      Files.move(
-          draft, Files.exists(file) ? file.toRealPath() : file, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
     }
