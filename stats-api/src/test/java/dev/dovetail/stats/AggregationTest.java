@@ -28,6 +28,7 @@ class AggregationTest {
             "operations-active - 1 1 1",
             "peers-connected - 1 1 1",
             "peers-lost - 1 1 1",
+            "peers-on-host - 1 1 1",
             "statistics-instances - 1 1 1");
     assertThat(cluster.spread("memory-budget-needed").max()).isEqualTo(58 * MIB);
     assertThat(cluster.merged().get("memory-budget-needed").sum()).isEqualTo(8580 * MIB);
@@ -66,6 +67,7 @@ class AggregationTest {
     stats.gauge(Catalogue.OLDEST_OPERATION_AGE).set(level);
     stats.gauge(Catalogue.OPERATIONS_ACTIVE).set(1);
     stats.gauge(Catalogue.PEERS_CONNECTED).set(1);
+    stats.gauge(Catalogue.PEERS_ON_HOST).set(1);
     stats.gauge(Catalogue.STATISTICS_INSTANCES).set(1);
     stats.counter(Catalogue.ENGINE_RESETS).increment();
     stats.counter(Catalogue.OPERATIONS).add(3);

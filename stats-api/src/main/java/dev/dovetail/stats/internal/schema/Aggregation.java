@@ -23,6 +23,7 @@ public enum Aggregation {
           BuiltIn.OPERATIONS_ACTIVE,
           BuiltIn.ENGINE_RESETS,
           BuiltIn.PEERS_CONNECTED,
+          BuiltIn.PEERS_ON_HOST,
           BuiltIn.PEERS_LOST);
 
   /** Users' statistics are additive. */
