@@ -14,7 +14,6 @@ import dev.dovetail.prometheus.internal.Replies;
 import dev.dovetail.prometheus.internal.Router;
 import dev.dovetail.prometheus.internal.Scrapes;
 import io.prometheus.client.Collector;
-import io.prometheus.client.Collector.MetricFamilySamples;
 import io.prometheus.client.CollectorRegistry;
 import java.io.IOException;
 import java.util.List;
