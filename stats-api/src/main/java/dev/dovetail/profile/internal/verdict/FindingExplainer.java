@@ -1,6 +1,5 @@
 package dev.dovetail.profile.internal.verdict;
 
-
 import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.internal.trace.CallTotals.Own;
 import dev.dovetail.profile.internal.trace.CallTotals.Peer;
