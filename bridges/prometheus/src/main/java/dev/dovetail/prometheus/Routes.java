@@ -88,7 +88,7 @@ final class Routes extends Router {
     }
   }
 
-  /** An empty list would be a claim: Prometheus, for one, would drop every target it has. */
+  /** An empty list is not sent, since Prometheus would then drop every target it has. */
   private static void json(List<ExportedRank> ranks, Replies.Body document, HttpExchange exchange)
       throws IOException {
     if (ranks.isEmpty()) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,7 @@ public final class Replay {
    * With {@code fromStart} the work begins with the trace, as a query's does, and otherwise with
    * the first call.
    */
-  private Replay(List<RankTrace> ranks, boolean fromStart) throws UnknownException {
+  private Replay(List<RankTrace> ranks, boolean fromStart) throws NoReplayException {
     long began =
         ranks.stream()
             .mapToLong(
@@ -61,11 +62,11 @@ public final class Replay {
     run.skipsUntraced = untraced != null;
     addEdges();
     if (!graph.sort()) {
-      throw new UnknownException("the ranks' calls do not match");
+      throw new NoReplayException("the ranks' calls do not match");
     }
     nanos = length(graph.replay(List.of(), Graph.ALL));
     if (!(Math.abs(nanos - tracedNanos) <= Math.max(LEAST_ERROR_NANOS, MOST_ERROR * tracedNanos))) {
-      throw new UnknownException(
+      throw new NoReplayException(
           untraced != null
               ? untraced
               : "the replay is "
@@ -78,36 +79,26 @@ public final class Replay {
   }
 
   /** Replays the last window of a run in which every rank has a trace. */
-  public static Replay of(RunData run) throws UnknownException {
-    List<CallTrace> traces = new ArrayList<>();
-    long[] offsets = new long[run.ranks().size()];
-    for (RankData rank : run.ranks()) {
-      CallTrace trace = rank.trace();
-      if (trace == null) {
-        throw new UnknownException("rank " + rank.rank() + " has no trace");
+  public static Replay of(RunData run) throws NoReplayException {
+    for (RankData report : run.ranks()) {
+      if (report.trace() == null) {
+        throw new NoReplayException("rank " + report.rank() + " has no trace");
       }
-      offsets[traces.size()] = run.commonTime(rank, 0);
-      traces.add(trace);
     }
-    return of(run, traces, offsets);
-  }
-
-  /** Takes every rank's trace, and what converts its instants to a common clock. */
-  private static Replay of(RunData run, List<CallTrace> traces, long[] offsets)
-      throws UnknownException {
     List<RankTrace> ranks = new ArrayList<>();
     Map<Long, List<RankTrace>> byHost = new HashMap<>();
     Map<Long, Integer> firstInProcess = new HashMap<>();
-    for (CallTrace trace : traces) {
+    for (RankData report : run.ranks()) {
+      CallTrace trace = Objects.requireNonNull(report.trace());
       int number = ranks.size();
       if (trace.steps().size() == 0) {
-        throw new UnknownException("rank " + number + " has made no call in the window");
+        throw new NoReplayException("rank " + number + " has made no call in the window");
       }
       if (trace.overflowed()) {
-        throw new UnknownException(
+        throw new NoReplayException(
             "rank " + number + " had too many calls open at once to trace them");
       }
-      RankTrace rank = new RankTrace(number, run.ranks().get(number), trace, offsets[number]);
+      RankTrace rank = new RankTrace(number, report, trace, run.commonTime(report, 0));
       rank.firstInProcess = firstInProcess.computeIfAbsent(trace.process(), any -> number);
       byHost.computeIfAbsent(trace.host(), any -> new ArrayList<>()).add(rank);
       ranks.add(rank);
@@ -174,7 +165,7 @@ public final class Replay {
     return path;
   }
 
-  private void addEdges() throws UnknownException {
+  private void addEdges() throws NoReplayException {
     for (RankTrace rank : run.ranks) {
       rank.firstStepNode = graph.addNodes(rank.steps.size());
       rank.firstCallNode = graph.addNodes(rank.calls.size());
@@ -213,11 +204,11 @@ public final class Replay {
     links.apply(graph, run.ranks.size());
     String unexplained = describeLongWait(untraced);
     if (unexplained != null) {
-      throw new UnknownException(unexplained);
+      throw new NoReplayException(unexplained);
     }
   }
 
-  /** Returns which rank waited long for messages or gathers , if any did. */
+  /** Returns which rank waited long for messages or gathers, if any did. */
   private @Nullable String describeUntraced() {
     double[] untraced = new double[run.ranks.size()];
     for (Section section : run.sections) {
