@@ -2,8 +2,10 @@ package dev.dovetail.spark.internal.plugin;
 
 import com.codahale.metrics.Gauge;
 import dev.dovetail.spark.internal.compat.MetricsSources;
+import dev.dovetail.stats.Metric;
 import dev.dovetail.stats.Snapshot;
 import dev.dovetail.stats.Statistics;
+import dev.dovetail.stats.internal.Catalogue;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -30,25 +32,25 @@ public final class ExecutorRanks implements ExecutorPlugin, Gauge<Long> {
   public static final String PLUGIN = "dev.dovetail.spark.DovetailPlugin";
 
   private static final String RUNNING = "ranks-running";
-  private static final List<String> EXPORTED =
+  private static final List<Metric> EXPORTED =
       List.of(
-          "shuffle-payload-send",
-          "shuffle-payload-recv",
-          "shuffle-payload-local",
-          "wire-send",
-          "wire-recv",
-          "copy-host-to-disk",
-          "copy-disk-to-host",
-          "wait",
-          "insert-blocked",
-          "memory-wait",
-          "event-loop-total",
-          "operations",
-          "peers-lost",
-          "memory-used",
-          "memory-reserved",
-          "memory-pooled",
-          "spill-disk-used");
+          Catalogue.SHUFFLE_PAYLOAD_SEND,
+          Catalogue.SHUFFLE_PAYLOAD_RECV,
+          Catalogue.SHUFFLE_PAYLOAD_LOCAL,
+          Catalogue.WIRE_SEND,
+          Catalogue.WIRE_RECV,
+          Catalogue.COPY_HOST_TO_DISK,
+          Catalogue.COPY_DISK_TO_HOST,
+          Catalogue.WAIT,
+          Catalogue.INSERT_BLOCKED,
+          Catalogue.MEMORY_WAIT,
+          Catalogue.EVENT_LOOP_TOTAL,
+          Catalogue.OPERATIONS,
+          Catalogue.PEERS_LOST,
+          Catalogue.MEMORY_USED,
+          Catalogue.MEMORY_RESERVED,
+          Catalogue.MEMORY_POOLED,
+          Catalogue.SPILL_DISK_USED);
 
   private final List<Statistics> all = new CopyOnWriteArrayList<>();
   private final Deque<Statistics> free = new ArrayDeque<>();
@@ -80,9 +82,9 @@ public final class ExecutorRanks implements ExecutorPlugin, Gauge<Long> {
   public void init(PluginContext context, Map<String, String> extraConf) {
     plugin = context;
     context.metricRegistry().register(RUNNING, this);
-    for (String name : EXPORTED) {
-      Gauge<Long> total = () -> totals.read(name);
-      context.metricRegistry().register(name, total);
+    for (Metric metric : EXPORTED) {
+      Gauge<Long> total = () -> totals.read(metric);
+      context.metricRegistry().register(metric.name(), total);
     }
   }
 

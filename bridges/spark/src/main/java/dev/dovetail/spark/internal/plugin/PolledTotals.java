@@ -1,7 +1,8 @@
 package dev.dovetail.spark.internal.plugin;
 
+import dev.dovetail.profile.internal.trace.LinkFigures;
+import dev.dovetail.stats.Metric;
 import dev.dovetail.stats.Snapshot;
-import dev.dovetail.stats.Summary;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,39 +20,38 @@ import java.util.function.Supplier;
 final class PolledTotals {
   static final long MAX_AGE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  private record Poll(Map<String, Long> unread, long takenNanos) {}
+  private record Poll(Map<Metric, Long> unread, long takenNanos) {}
 
-  private final List<String> names;
+  private final List<Metric> metrics;
   private final Supplier<List<Snapshot>> snapshots;
   private final LongSupplier nanoClock;
 
   @SuppressWarnings("ThreadLocalUsage") // Each executor has its own, and a sink may read several.
   private final ThreadLocal<Poll> current = new ThreadLocal<>();
 
-  PolledTotals(List<String> names, Supplier<List<Snapshot>> snapshots, LongSupplier nanoClock) {
-    this.names = names;
+  PolledTotals(List<Metric> metrics, Supplier<List<Snapshot>> snapshots, LongSupplier nanoClock) {
+    this.metrics = metrics;
     this.snapshots = snapshots;
     this.nanoClock = nanoClock;
   }
 
   /** Returns a statistic's sum over all snapshots. */
-  long read(String name) {
+  long read(Metric metric) {
     Poll poll = current.get();
     if (poll == null
-        || !poll.unread.containsKey(name)
+        || !poll.unread.containsKey(metric)
         || nanoClock.getAsLong() - poll.takenNanos >= MAX_AGE_NANOS) {
       poll = new Poll(totals(), nanoClock.getAsLong());
       current.set(poll);
     }
-    return Objects.requireNonNull(poll.unread.remove(name), name);
+    return Objects.requireNonNull(poll.unread.remove(metric));
   }
 
-  private Map<String, Long> totals() {
+  private Map<Metric, Long> totals() {
     List<Snapshot> all = snapshots.get();
-    Map<String, Long> totals = new HashMap<>();
-    for (String name : names) {
-      totals.put(
-          name, all.stream().mapToLong(each -> each.find(name).map(Summary::sum).orElse(0L)).sum());
+    Map<Metric, Long> totals = new HashMap<>();
+    for (Metric metric : metrics) {
+      totals.put(metric, all.stream().mapToLong(each -> LinkFigures.sum(each, metric)).sum());
     }
     return totals;
   }
