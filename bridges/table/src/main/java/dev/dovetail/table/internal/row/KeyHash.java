@@ -24,8 +24,21 @@ public final class KeyHash {
     return (hash ^ 0xff) * PRIME;
   }
 
+  /**
+   * Hashes the key cells of a row in the output's format.
+   *
+   * @param ends the index after each cell, up to the last key
+   */
+  public static long csvRow(byte[] row, int from, int[] ends, int[] keys) {
+    long hash = START;
+    for (int key : keys) {
+      hash = csvCell(hash, row, key == 0 ? from : ends[key - 1] + 1, ends[key]);
+    }
+    return hash;
+  }
+
   /** Adds a cell as the output writes it: bare, or in quotes with inner quotes doubled. */
-  public static long csvCell(long hash, byte[] row, int from, int to) {
+  private static long csvCell(long hash, byte[] row, int from, int to) {
     if (from == to || row[from] != '"') {
       return cell(hash, row, from, to);
     }

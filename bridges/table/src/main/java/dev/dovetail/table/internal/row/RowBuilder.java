@@ -88,10 +88,7 @@ public final class RowBuilder {
 
   /** Hands the row over and begins the next. */
   public void emit(RowSink sink) throws IOException, InterruptedException {
-    long hash = KeyHash.START;
-    for (int key : keys) {
-      hash = KeyHash.csvCell(hash, bytes, key == 0 ? 0 : ends[key - 1] + 1, ends[key]);
-    }
+    long hash = KeyHash.csvRow(bytes, 0, ends, keys);
     int size = length - 1;
     length = 0;
     cells = 0;

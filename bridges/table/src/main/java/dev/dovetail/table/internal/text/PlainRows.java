@@ -92,11 +92,7 @@ final class PlainRows {
 
   /** Returns the key hash of the row just scanned. */
   long hash(byte[] bytes, int from) {
-    long hash = KeyHash.START;
-    for (int key : keys) {
-      hash = KeyHash.csvCell(hash, bytes, key == 0 ? from : ends[key - 1] + 1, ends[key]);
-    }
-    return hash;
+    return KeyHash.csvRow(bytes, from, ends, keys);
   }
 
   /** Turns the delimiters of the row just scanned into commas, in place. */
