@@ -7,7 +7,7 @@ import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 
 /** What direct buffers need of {@code sun.misc.Unsafe}, and whether this JVM permits it. */
-public final class UnsafeAccess {
+final class UnsafeAccess {
   /** The value of {@code --sun-misc-unsafe-memory-access}, or else this JVM's default. */
   private static final String ACCESS =
       System.getProperty(
@@ -34,7 +34,7 @@ public final class UnsafeAccess {
    * Frees a buffer from {@code allocateDirect}, or a mapping, now; where {@code Unsafe} is denied,
    * it is left to the collector. Nothing may touch it, or a view of it, again.
    */
-  public static void free(ByteBuffer buffer) {
+  static void free(ByteBuffer buffer) {
     if (!isDenied()) {
       HandleCall.run(() -> Cleaning.CLEAN.invoke(buffer));
     }

@@ -7,7 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.dovetail.arrow.internal.column.Region;
 import dev.dovetail.buffer.Buffer;
 import dev.dovetail.buffer.BufferResource;
-import dev.dovetail.buffer.internal.UnsafeAccess;
+import dev.dovetail.buffer.internal.NativeMemory;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.stats.Counter;
 import dev.dovetail.stats.internal.Catalogue;
@@ -76,9 +76,9 @@ final class ShuffleMemory {
       for (long written = 0; written < size; ) {
         written += file.write(zeros.clear());
       }
-      ByteBuffer mapping = file.map(FileChannel.MapMode.READ_WRITE, 0, size);
+      NativeMemory mapping = NativeMemory.map(file, 0, size);
       mapped.add(size);
-      return new Slab(Region.of(mapping), () -> UnsafeAccess.free(mapping));
+      return new Slab(Region.of(mapping.buffer()), mapping::free);
     } catch (IOException e) {
       throw new IOException(
           "cannot put %d bytes that exceed the memory limit in %s: %s"
