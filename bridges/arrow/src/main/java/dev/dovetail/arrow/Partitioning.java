@@ -30,8 +30,7 @@ public final class Partitioning {
 
   private enum Kind {
     HASH,
-    SPREAD,
-    REPEAT,
+    SKEWED,
     RANGE,
     BROADCAST,
     CALLER
@@ -108,13 +107,7 @@ public final class Partitioning {
    */
   public Partitioning spreading(KeyStatistics skewed) {
     HotKeys hot = new HotKeys(hash(), skewed.sharesByHash(keys));
-    return new Partitioning(
-        Kind.SPREAD,
-        partitions,
-        keys,
-        hot::spreading,
-        rule + " spread " + hot.fingerprint(),
-        List.of());
+    return withHotKeys("spread", hot, hot::spreading);
   }
 
   /**
@@ -125,13 +118,7 @@ public final class Partitioning {
    */
   public Partitioning repeating(KeyStatistics skewed) {
     HotKeys hot = new HotKeys(hash(), skewed.sharesByHash(keys));
-    return new Partitioning(
-        Kind.REPEAT,
-        partitions,
-        keys,
-        rank -> hot.repeating(),
-        rule + " repeat " + hot.fingerprint(),
-        List.of());
+    return withHotKeys("repeat", hot, rank -> hot.repeating());
   }
 
   /** Returns how many partitions there are. */
@@ -201,7 +188,13 @@ public final class Partitioning {
 
   private static Partitioning hashing(int partitions, List<String> keys, long seed) {
     HashPlacement hash = new HashPlacement(partitions, seed);
-    return new Partitioning(Kind.HASH, partitions, keys, rank -> hash, "hash " + seed, List.of());
+    return new Partitioning(Kind.HASH, partitions, keys, rank -> hash, hash.rule(), List.of());
+  }
+
+  private Partitioning withHotKeys(
+      String side, HotKeys hot, IntFunction<@Nullable RowPlacement> byRank) {
+    String text = rule + " " + side + " " + hot.fingerprint();
+    return new Partitioning(Kind.SKEWED, partitions, keys, byRank, text, List.of());
   }
 
   private HashPlacement hash() {

@@ -22,11 +22,7 @@ public record Routing(
     String rule) {
   /** Hashes with a seed, and deals the partitions out in turn. */
   public static Routing byHash(List<Integer> keys, int partitions, long seed) {
-    return new Routing(
-        keys,
-        partitions,
-        new HashPlacement(partitions, seed),
-        Ownership.roundRobin(),
-        "hash " + seed);
+    HashPlacement hash = new HashPlacement(partitions, seed);
+    return new Routing(keys, partitions, hash, Ownership.roundRobin(), hash.rule());
   }
 }
