@@ -1,6 +1,7 @@
 package dev.dovetail.buffer.internal;
 
 import dev.dovetail.buffer.Buffer;
+import dev.dovetail.buffer.BufferResource;
 
 /** Moves memory between users' handles and the engine's blocks. */
 public final class Buffers {
@@ -29,12 +30,12 @@ public final class Buffers {
   }
 
   /** A resource whose close leaves {@code memory} open. */
-  public static MemoryResource resourceOver(Memory memory) {
+  public static BufferResource resourceOver(Memory memory) {
     return new MemoryResource(memory, false, null);
   }
 
   /** The same, for one query. */
-  public static MemoryResource resourceOver(Memory memory, BufferOwner owner) {
+  public static BufferResource resourceOver(Memory memory, BufferOwner owner) {
     return new MemoryResource(memory, false, owner);
   }
 }

@@ -129,13 +129,8 @@ public final class Memory implements AutoCloseable {
     return false;
   }
 
-  /** Waits for credit. Throws {@code MemoryException} on timeout, or at once if it cannot fit. */
-  public void charge(Tier tier, long bytes, long timeoutNanos) throws InterruptedException {
-    charge(tier, bytes, timeoutNanos, BlockingCharger.NO_CHECK);
-  }
-
   /**
-   * Waits for credit, unless told to give up.
+   * Waits for credit. Throws {@code MemoryException} on timeout, or at once if it cannot fit.
    *
    * @param check runs on the waiting thread, outside any lock, before it first sleeps and each time
    *     it wakes unserved, which is at least every 10 ms. What it throws ends the wait, with

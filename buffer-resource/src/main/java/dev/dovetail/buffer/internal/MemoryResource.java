@@ -16,7 +16,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The public API over a {@link Memory}: everything here is charged to {@link Tier#USER}. */
-public final class MemoryResource implements BufferResource {
+final class MemoryResource implements BufferResource {
   private final Memory memory;
   private final Ledger ledger;
   private final boolean ownsMemory;

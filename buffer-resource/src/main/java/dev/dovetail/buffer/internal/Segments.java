@@ -160,10 +160,6 @@ final class Segments {
     discardsBeforeRetry = Math.min(smallestFullBytes, (index.liveBytes() + 1) / 2);
   }
 
-  synchronized boolean isEmpty() {
-    return segments.isEmpty();
-  }
-
   synchronized long bytesOnDisk() {
     return bytesOnDisk;
   }

@@ -105,11 +105,6 @@ public final class SpillStore {
     }
   }
 
-  /** Whether no file is left. */
-  public boolean isEmpty() {
-    return segments.isEmpty();
-  }
-
   private void addSpilledCharge(long bytes) {
     long needed;
     synchronized (ledger) {

@@ -1,5 +1,6 @@
 package dev.dovetail.buffer.internal;
 
+import static dev.dovetail.buffer.internal.BlockingCharger.NO_CHECK;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -73,7 +74,7 @@ class CallbacksTest {
   void onlyAWaitDuringWhichASpillableThrewHasThatAsItsCause() throws Exception {
     IOException failure = new IOException("cache is offline");
     Registration offered = world.resource.register(wanted -> raise(failure), 1);
-    world.memory.charge(Tier.USER, 13 * KIB, 0);
+    world.memory.charge(Tier.USER, 13 * KIB, 0, NO_CHECK);
     assertThatThrownBy(() -> world.resource.allocate(KIB))
         .isInstanceOf(MemoryException.class)
         .hasMessageContainingAll("within 1 s", "a Spillable threw", "cache is offline")

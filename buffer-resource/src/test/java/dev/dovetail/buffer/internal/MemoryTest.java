@@ -1,5 +1,6 @@
 package dev.dovetail.buffer.internal;
 
+import static dev.dovetail.buffer.internal.BlockingCharger.NO_CHECK;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -31,13 +32,13 @@ class MemoryTest {
 
   @Test
   void aLaterTierNeverQueuesBehindAnEarlierOne() throws Exception {
-    memory.charge(Tier.USER, 13 * KIB, 0);
+    memory.charge(Tier.USER, 13 * KIB, 0, NO_CHECK);
     world.onPark =
         () -> {
           assertThat(memory.tryCharge(Tier.RECEIVE, KIB)).isTrue();
           memory.credit(2 * KIB);
         };
-    memory.charge(Tier.USER, KIB, Long.MAX_VALUE);
+    memory.charge(Tier.USER, KIB, Long.MAX_VALUE, NO_CHECK);
     assertThat(memory.blockedNanos()).isEqualTo(10_000_000);
   }
 
@@ -81,7 +82,7 @@ class MemoryTest {
   @Test
   void waitsFailWithTheEnginesCauseUntilTheyAreResumed() throws Exception {
     RuntimeException cause = new IllegalStateException("rank 2 died");
-    memory.charge(Tier.USER, 13 * KIB, 0);
+    memory.charge(Tier.USER, 13 * KIB, 0, NO_CHECK);
     world.onPark = () -> memory.failWaiters(cause);
     assertThatThrownBy(() -> world.resource.allocate(1)).isSameAs(cause);
     world.onPark = () -> {};
@@ -93,7 +94,7 @@ class MemoryTest {
 
   @Test
   void aWaitThatThrowsAfterItWasServedGivesTheMemoryBack() throws Exception {
-    memory.charge(Tier.USER, 13 * KIB, 0);
+    memory.charge(Tier.USER, 13 * KIB, 0, NO_CHECK);
     world.onPark =
         () -> {
           memory.credit(13 * KIB);
@@ -112,7 +113,7 @@ class MemoryTest {
             throw cancelled;
           }
         };
-    memory.charge(Tier.USER, 12 * KIB, 0);
+    memory.charge(Tier.USER, 12 * KIB, 0, NO_CHECK);
     assertThatThrownBy(() -> memory.allocate(2 * KIB, null, Long.MAX_VALUE, check))
         .isSameAs(cancelled);
     assertThatThrownBy(() -> memory.charge(Tier.EXTRACT, 3 * KIB, Long.MAX_VALUE, check))

@@ -1,5 +1,6 @@
 package dev.dovetail.buffer.internal;
 
+import static dev.dovetail.buffer.internal.BlockingCharger.NO_CHECK;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -58,7 +59,7 @@ class ReadOnlyCopiesTest {
   @Test
   void anInterruptEndsTheWaitAndIsKept() throws Exception {
     Buffer buffer = readOnly(4 * KIB);
-    world.memory.charge(Tier.USER, 12 * KIB, 0);
+    world.memory.charge(Tier.USER, 12 * KIB, 0, NO_CHECK);
     Thread.currentThread().interrupt();
     assertThatThrownBy(() -> first(buffer)).hasCauseInstanceOf(InterruptedException.class);
     assertThat(Thread.interrupted()).isTrue();

@@ -1,5 +1,6 @@
 package dev.dovetail.buffer.internal;
 
+import static dev.dovetail.buffer.internal.BlockingCharger.NO_CHECK;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -211,7 +212,7 @@ class SpillFilesTest {
   private static byte[] read(Memory memory, long position) throws Exception {
     SpillHeader header = memory.store().header(position);
     assertThat(header.source()).isEqualTo(7);
-    memory.charge(Tier.EXTRACT, Memory.footprint(header.payloadSize()), 0);
+    memory.charge(Tier.EXTRACT, Memory.footprint(header.payloadSize()), 0, NO_CHECK);
     Block block = memory.take(header.payloadSize(), 0);
     try (Buffer buffer = Buffers.adopt(block)) {
       byte[] metadata = new byte[header.metadataLength()];

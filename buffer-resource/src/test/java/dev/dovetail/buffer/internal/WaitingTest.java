@@ -1,5 +1,6 @@
 package dev.dovetail.buffer.internal;
 
+import static dev.dovetail.buffer.internal.BlockingCharger.NO_CHECK;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -24,7 +25,7 @@ class WaitingTest {
   @ParameterizedTest
   @EnumSource(Tier.class)
   void anOpenWaitIsNeverMoreThanASecondBehindInTheLifetimeSum(Tier tier) throws Exception {
-    memory.charge(Tier.SEND, 16 * KIB, 0);
+    memory.charge(Tier.SEND, 16 * KIB, 0, NO_CHECK);
     List<Long> lags = new ArrayList<>();
     world.onPark =
         () -> {
@@ -33,7 +34,7 @@ class WaitingTest {
             assertThat(lifetime("memory-wait-duration", tier).count()).isZero();
           }
         };
-    assertThatThrownBy(() -> memory.charge(tier, KIB, 420 * SECOND + SECOND / 2))
+    assertThatThrownBy(() -> memory.charge(tier, KIB, 420 * SECOND + SECOND / 2, NO_CHECK))
         .isInstanceOf(MemoryException.class);
 
     assertThat(lags).hasSize(841).allMatch(lag -> lag >= 0 && lag <= SECOND);
@@ -46,13 +47,13 @@ class WaitingTest {
 
   @Test
   void aLongPauseIsSplitTooAndAServedWaitIsCountedOnce() throws Exception {
-    memory.charge(Tier.USER, 13 * KIB, 0);
+    memory.charge(Tier.USER, 13 * KIB, 0, NO_CHECK);
     world.onPark =
         () -> {
           world.nanos += 5 * SECOND;
           memory.credit(KIB);
         };
-    memory.charge(Tier.USER, KIB, Long.MAX_VALUE);
+    memory.charge(Tier.USER, KIB, Long.MAX_VALUE, NO_CHECK);
 
     assertThat(lifetime("memory-wait", Tier.USER).count()).isEqualTo(6);
     assertThat(lifetime("memory-wait", Tier.USER).max()).isEqualTo(SECOND);
@@ -65,7 +66,7 @@ class WaitingTest {
   @Test
   @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void halfAMillionWaitersAreSummedAndWithdrawnWithoutScanningTheQueue() throws Exception {
-    memory.charge(Tier.USER, 13 * KIB, 0);
+    memory.charge(Tier.USER, 13 * KIB, 0, NO_CHECK);
     Admission admission = memory.admission;
     List<Waiter> waiters = new ArrayList<>();
     for (int i = 0; i < 500_000; i++) {

@@ -1,5 +1,6 @@
 package dev.dovetail.buffer.internal;
 
+import static dev.dovetail.buffer.internal.BlockingCharger.NO_CHECK;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dovetail.buffer.BufferResource;
@@ -39,7 +40,7 @@ final class World implements Disk {
   }
 
   Block block(Tier tier, int size) throws InterruptedException {
-    memory.charge(tier, Memory.footprint(size), 1_000_000_000);
+    memory.charge(tier, Memory.footprint(size), 1_000_000_000, NO_CHECK);
     return memory.take(size, 0);
   }
 

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 /** An even random sample of rows' encoded sort keys, by Li's Algorithm L. Not thread-safe. */
 public final class KeyReservoir {
   /** Keys that agree in so many bytes of their encoding share a partition. */
-  public static final int MAX_KEY_BYTES = 256;
+  private static final int MAX_KEY_BYTES = 256;
 
   private final List<KeyOrder.Direction> directions;
   private final int capacity;
