@@ -99,7 +99,7 @@ public final class Partitioning {
   }
 
   /**
-   * Returns this hash for the skewed side of a join: the rows of each hot key are dealt out over
+   * Returns this hash for the skewed side of a join: the rows of each hot key are spread over
    * several partitions. The other side needs {@link #repeating}, with the same statistics,
    * partition count and seed.
    *

@@ -24,7 +24,7 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.arrow.vector.util.DictionaryUtility;
 
-/** Looks at a caller's vectors as columns, without copying them. */
+/** Wraps a caller's vectors as columns, without copying them. */
 final class VectorColumns {
   private VectorColumns() {}
 
@@ -67,7 +67,7 @@ final class VectorColumns {
     return Column.batch(shape, root.getRowCount(), children(shape, vectors, dictionaries));
   }
 
-  /** Stands before the first run of a batch that has only key columns. */
+  /** Returns the runs of a batch that has only key columns. */
   static KeyRun runs(Column keys) {
     return new KeyRun(
         keys, IntStream.range(0, keys.children().size()).boxed().toList(), 0, keys.length());

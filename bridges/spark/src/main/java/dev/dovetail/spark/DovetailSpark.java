@@ -50,13 +50,13 @@ public final class DovetailSpark {
     if (ranks < 1) {
       throw new IllegalArgumentException("a job has at least one rank, not " + ranks);
     }
-    StageRunner driver = new StageRunner(spark);
+    StageRunner runner = new StageRunner(spark);
     StageResult<List<R>> outcome =
-        driver.retry(
+        runner.retry(
             () -> {
-              driver.awaitSlots(ranks);
-              return driver.submit(
-                  driver.noInput(ranks), (engine, input, rows) -> function.run(engine));
+              runner.awaitSlots(ranks);
+              return runner.submit(
+                  runner.noInput(ranks), (engine, input, rows) -> function.run(engine));
             });
     return new SparkRun<>(outcome.value(), outcome.report(), outcome.attempts(), () -> {});
   }

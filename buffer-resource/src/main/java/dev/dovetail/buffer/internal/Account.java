@@ -19,7 +19,7 @@ public final class Account {
   private long spilled;
   private long waitedNanos;
 
-  // Only a root uses the rest.
+  // Only a root uses the fields below.
   private long limit = Long.MAX_VALUE;
   private long reserved;
   private @Nullable Share share;

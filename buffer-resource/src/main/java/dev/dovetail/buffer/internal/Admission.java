@@ -161,8 +161,8 @@ final class Admission {
 
   /**
    * While spilling makes progress, incoming data may not take what is being freed for users, and
-   * the buffer count may not grow past its limit. Both rules lapse when spilling stalls, so neither
-   * can cause a deadlock.
+   * the buffer count may not grow past its limit. Neither rule applies while spilling is stalled,
+   * so neither can cause a deadlock.
    */
   private boolean fits(Tier tier, long bytes) {
     if (spilling && (tier == Tier.USER || tier == Tier.RECEIVE)) {

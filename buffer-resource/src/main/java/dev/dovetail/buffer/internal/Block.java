@@ -18,7 +18,7 @@ public final class Block {
   int size;
   long charge;
 
-  /** Whose it is, if it is a query's. */
+  /** The query account that it is charged to, if any. */
   @Nullable Account account;
 
   /** A Chronicle view was kept past its callback, so only the collector may free this memory. */

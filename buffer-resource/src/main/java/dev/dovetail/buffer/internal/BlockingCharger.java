@@ -14,7 +14,7 @@ final class BlockingCharger {
   static final Runnable NO_CHECK = () -> {};
 
   private static final long LONGEST_PARK_NANOS = 10_000_000;
-  private static final long LONGEST_PIECE_NANOS = 1_000_000_000;
+  private static final long LONGEST_RECORDED_NANOS = 1_000_000_000;
 
   private final Map<Waiter, Long> waitingSince = new ConcurrentHashMap<>();
   private final Ledger ledger;
@@ -148,9 +148,9 @@ final class BlockingCharger {
         if (waiter.account != null) {
           waiter.account.addWaited(waited - before);
         }
-        while (waited - recorded > LONGEST_PIECE_NANOS) {
-          meters.waited(waiter, LONGEST_PIECE_NANOS);
-          recorded += LONGEST_PIECE_NANOS;
+        while (waited - recorded > LONGEST_RECORDED_NANOS) {
+          meters.waited(waiter, LONGEST_RECORDED_NANOS);
+          recorded += LONGEST_RECORDED_NANOS;
         }
       }
     } finally {

@@ -8,6 +8,6 @@ public interface BufferOwner {
   /** Returns the account that the calling thread charges, or throws if the query is closed. */
   Account currentAccount();
 
-  /** Throws if a wait for memory has become pointless. */
+  /** Throws if the query has ended, which stops its waits for memory. */
   void throwIfEnded();
 }

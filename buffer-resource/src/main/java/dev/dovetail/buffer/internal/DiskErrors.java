@@ -5,7 +5,7 @@ import java.lang.System.Logger.Level;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 
-/** Words a disk's failures so that they name the cause. */
+/** Messages for disk failures that name the cause. */
 final class DiskErrors {
   private DiskErrors() {}
 

@@ -75,7 +75,7 @@ public final class Memory implements AutoCloseable {
     wakeUps.run();
   }
 
-  /** Divides the number of buffers that the heap can bear among the ranks that share it. */
+  /** Divides the limit on live buffers, whose handles take heap, among the ranks of a JVM. */
   public void shareHeap(int ranksInJvm) {
     limitBuffers(JvmLimits.maxBuffers() / ranksInJvm);
   }

@@ -24,7 +24,7 @@ final class SpillIndex {
   private long liveBytes;
 
   /** The size of the files that hold a live record. The others are about to be deleted. */
-  private long pinnedBytes;
+  private long usedFileBytes;
 
   /** The number of the record that {@link #add} takes next. A new file begins a new group. */
   long nextNumber(Segment segment) {
@@ -89,7 +89,7 @@ final class SpillIndex {
 
   /** A sparse file, if all files exceed the factor times the live bytes by more than the slack. */
   @Nullable Segment toCompact(long slackBytes) {
-    boolean over = pinnedBytes - SPARSE_FACTOR * liveBytes > slackBytes;
+    boolean over = usedFileBytes - SPARSE_FACTOR * liveBytes > slackBytes;
     return over && !sparse.isEmpty() ? sparse.iterator().next() : null;
   }
 
@@ -98,11 +98,11 @@ final class SpillIndex {
   }
 
   private void resize(Segment segment, long moreLength, long moreLive) {
-    pinnedBytes -= segment.liveBytes > 0 ? segment.length : 0;
+    usedFileBytes -= segment.liveBytes > 0 ? segment.length : 0;
     segment.length += moreLength;
     segment.liveBytes += moreLive;
     liveBytes += moreLive;
-    pinnedBytes += segment.liveBytes > 0 ? segment.length : 0;
+    usedFileBytes += segment.liveBytes > 0 ? segment.length : 0;
     if (segment.liveBytes > 0
         && SPARSE_FACTOR * segment.liveBytes < segment.length
         && !segment.unreadable) {

@@ -10,6 +10,6 @@ public enum Trigger {
   RELOAD,
   /** A user asked for free room. */
   HEADROOM,
-  /** So many buffers were live that their handles endangered the heap. */
+  /** So many buffers were live that their handles took too much of the heap. */
   BUFFER_COUNT
 }

@@ -35,14 +35,15 @@ final class WaitQueue {
     return true;
   }
 
-  /** Returns whose turn it is. A waiter that its query's limit holds back has none. */
+  /** Returns the next waiter to serve, skipping those that would pass their query's limit. */
   @Nullable Waiter first() {
     Waiter best = null;
     for (Set<Waiter> waiters : byQuery.values()) {
       Waiter waiter = waiters.iterator().next();
       if ((waiter.account == null || waiter.account.excess(waiter.bytes) == 0)
           && (best == null
-              || claim(waiter.account, waiter.bytes) < claim(best.account, best.bytes))) {
+              || heldIfGranted(waiter.account, waiter.bytes)
+                  < heldIfGranted(best.account, best.bytes))) {
         best = waiter;
       }
     }
@@ -59,7 +60,8 @@ final class WaitQueue {
     Waiter first = first();
     return !byQuery.containsKey(root(account))
         && (first == null
-            || (account != null && claim(account, wanted) < claim(first.account, first.bytes)));
+            || (account != null
+                && heldIfGranted(account, wanted) < heldIfGranted(first.account, first.bytes)));
   }
 
   /** What the waiters ask for together. */
@@ -67,7 +69,7 @@ final class WaitQueue {
     return bytes;
   }
 
-  private static long claim(@Nullable Account account, long wanted) {
+  private static long heldIfGranted(@Nullable Account account, long wanted) {
     return wanted + (account == null ? 0 : account.heldByAll());
   }
 

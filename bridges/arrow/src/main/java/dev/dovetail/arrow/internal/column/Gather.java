@@ -6,8 +6,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A plan to copy chosen rows of one or more columns into one {@link PackedColumn} column. Its size
- * is exact, so the rows go straight into memory that was allocated once.
+ * A plan to copy chosen rows of one or more columns into one {@link PackedColumn}. Its size is
+ * exact, so the rows go straight into memory that was allocated once.
  */
 public final class Gather {
   /** The most values at one level of a column: each takes an integer on the heap while planning. */

@@ -18,7 +18,7 @@ public final class KeyRun {
   private int rows;
   private boolean hashed;
 
-  /** Stands before the first run of some rows. */
+  /** Covers some rows of a batch; {@link #next} moves to their first run. */
   public KeyRun(Column batch, List<Integer> keys, int from, int rows) {
     this.columns = keys.stream().map(batch.children()::get).toList();
     this.from = from;

@@ -103,7 +103,7 @@ public final class ColumnShuffler implements AutoCloseable {
   public void insert(List<Column> batches, RowPlacement placement) throws InterruptedException {
     try {
       partitioner.partition(
-          batches, summary == null ? placement : summary.watching(placement), this::send);
+          batches, summary == null ? placement : summary.counting(placement), this::send);
     } catch (InterruptedException | RuntimeException | Error e) {
       shuffler.cancel("a batch could not be inserted: " + e);
       throw e;
@@ -133,7 +133,7 @@ public final class ColumnShuffler implements AutoCloseable {
     }
     plan.forEach(chunk -> count(chunk.partition, chunk.rows));
     if (summary != null) {
-      RowPlacement counting = summary.watching(placement);
+      RowPlacement counting = summary.counting(placement);
       int[] unused = new int[KeyRun.MAX_ROWS];
       for (KeyRun run = new KeyRun(batch, routing.keys(), 0, batch.length()); run.next(); ) {
         counting.place(run, unused, 0);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param keys the positions of the key columns
  * @param placement null if the caller gives each row's partition
  * @param ownership null if every rank gets every row
- * @param rule a text that ranks which place rows alike agree on
+ * @param rule a text that is equal on ranks that place rows alike
  */
 public record Routing(
     List<Integer> keys,
@@ -20,7 +20,7 @@ public record Routing(
     @Nullable RowPlacement placement,
     @Nullable Ownership ownership,
     String rule) {
-  /** Hashes with a seed, and deals the partitions out in turn. */
+  /** Hashes with a seed, and assigns the partitions to ranks round-robin. */
   public static Routing byHash(List<Integer> keys, int partitions, long seed) {
     HashPlacement hash = new HashPlacement(partitions, seed);
     return new Routing(keys, partitions, hash, Ownership.roundRobin(), hash.rule());

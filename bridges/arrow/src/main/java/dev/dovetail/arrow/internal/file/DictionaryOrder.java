@@ -42,7 +42,7 @@ final class DictionaryOrder {
     }
     if (!orders.isEmpty()) {
       for (IpcInput input : inputs) {
-        addVersion(input, orders, memory);
+        addVersionsIn(input, orders, memory);
       }
     }
     Map<Long, Column> entries = new HashMap<>();
@@ -52,7 +52,7 @@ final class DictionaryOrder {
     return entries;
   }
 
-  private static void addVersion(
+  private static void addVersionsIn(
       IpcInput input, Map<Integer, DictionaryOrder> orders, ShuffleMemory memory)
       throws IOException {
     List<FieldShape> dictionaries = input.shape().dictionaries();

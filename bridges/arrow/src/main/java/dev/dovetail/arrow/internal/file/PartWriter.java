@@ -44,7 +44,7 @@ final class PartWriter implements Closeable {
   private final FileChannel file;
   private final Map<Long, MergedDictionary> dictionaries = new HashMap<>();
   private final List<ArrowBlock> batches = new ArrayList<>();
-  private @Nullable FileChannel waiting;
+  private @Nullable FileChannel temporaryFile;
 
   /**
    * Creates the file.
@@ -71,7 +71,7 @@ final class PartWriter implements Closeable {
     MessageSerializer.serialize(out, schema);
     if (!encoded.isEmpty()) {
       Path temporary = path.resolveSibling("." + path.getFileName() + ".batches");
-      waiting =
+      temporaryFile =
           FileChannel.open(temporary, CREATE, READ, WRITE, TRUNCATE_EXISTING, DELETE_ON_CLOSE);
     }
     for (FieldShape column : encoded) {
@@ -86,10 +86,10 @@ final class PartWriter implements Closeable {
 
   /** Writes a packed batch, whose indices it changes in place. */
   void write(Column batch) throws IOException {
-    if (waiting != null) {
+    if (temporaryFile != null) {
       translate(batch);
     }
-    batches.add(MessageWriter.writeBatch(batch, waiting == null ? file : waiting));
+    batches.add(MessageWriter.writeBatch(batch, temporaryFile == null ? file : temporaryFile));
   }
 
   /** Writes the dictionaries and the footer. */
@@ -99,10 +99,10 @@ final class PartWriter implements Closeable {
       write(arena.copy(shape, List.of()));
     }
     List<ArrowBlock> dictionaryBlocks = writeDictionaries();
-    if (waiting != null) {
+    if (temporaryFile != null) {
       long start = file.position();
-      for (long moved = 0, size = waiting.size(); moved < size; ) {
-        moved += waiting.transferTo(moved, size - moved, file);
+      for (long moved = 0, size = temporaryFile.size(); moved < size; ) {
+        moved += temporaryFile.transferTo(moved, size - moved, file);
       }
       batches.replaceAll(
           b -> new ArrowBlock(start + b.getOffset(), b.getMetadataLength(), b.getBodyLength()));
@@ -119,8 +119,8 @@ final class PartWriter implements Closeable {
   public void close() throws IOException {
     try (file;
         arena) {
-      if (waiting != null) {
-        waiting.close();
+      if (temporaryFile != null) {
+        temporaryFile.close();
       }
     }
   }

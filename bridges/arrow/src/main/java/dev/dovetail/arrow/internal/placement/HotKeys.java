@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  */
 public final class HotKeys {
   /** A key is cut into pieces of at most this share of a mean partition, if there are enough. */
-  private static final double PIECE = 0.1;
+  private static final double MAX_PIECE_SHARE = 0.1;
 
   private static final int MAX_WIDTH = 1024;
 
@@ -38,11 +38,11 @@ public final class HotKeys {
                   (int)
                       Math.min(
                           Math.min(MAX_WIDTH, plain.partitions()),
-                          Math.ceil(share * plain.partitions() / PIECE));
+                          Math.ceil(share * plain.partitions() / MAX_PIECE_SHARE));
             });
   }
 
-  /** Returns a placement that deals each hot key's rows out to its partitions in turn. */
+  /** Returns a placement that sends each hot key's rows to its partitions round-robin. */
   public RowPlacement spreading(int firstTurn) {
     AtomicIntegerArray turns =
         new AtomicIntegerArray(IntStream.generate(() -> firstTurn).limit(widths.length).toArray());

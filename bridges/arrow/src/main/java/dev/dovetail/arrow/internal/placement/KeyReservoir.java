@@ -18,7 +18,7 @@ public final class KeyReservoir {
   private final List<byte[]> keys = new ArrayList<>();
   private final Random random = new Random(1);
   private long rows;
-  private long chosen;
+  private long nextSampledRow;
   private double threshold = 1;
 
   public KeyReservoir(List<KeyOrder.Direction> directions, int capacity) {
@@ -28,8 +28,8 @@ public final class KeyReservoir {
 
   public void add(Column keyColumns) {
     KeyOrder order = new KeyOrder(keyColumns.children(), directions, MAX_KEY_BYTES);
-    for (long end = rows + keyColumns.length(); chosen < end; chosen++) {
-      byte[] key = Arrays.copyOf(order.bytes, order.encode((int) (chosen - rows)));
+    for (long end = rows + keyColumns.length(); nextSampledRow < end; nextSampledRow++) {
+      byte[] key = Arrays.copyOf(order.bytes, order.encode((int) (nextSampledRow - rows)));
       if (keys.size() < capacity) {
         keys.add(key);
       } else {
@@ -37,7 +37,7 @@ public final class KeyReservoir {
       }
       if (keys.size() == capacity) {
         threshold *= Math.pow(1 - random.nextDouble(), 1.0 / capacity);
-        chosen += (long) (Math.log(1 - random.nextDouble()) / Math.log1p(-threshold));
+        nextSampledRow += (long) (Math.log(1 - random.nextDouble()) / Math.log1p(-threshold));
       }
     }
     rows += keyColumns.length();

@@ -46,7 +46,7 @@ public final class KeySummary {
   }
 
   /** Returns a placement that also adds here what it places. */
-  public RowPlacement watching(RowPlacement placement) {
+  public RowPlacement counting(RowPlacement placement) {
     return new RowPlacement() {
       @Override
       public void place(KeyRun run, int[] targets, int offset) {

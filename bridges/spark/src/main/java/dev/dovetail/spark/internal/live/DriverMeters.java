@@ -28,7 +28,7 @@ final class DriverMeters {
           "spark-query-running",
           Unit.NANOSECONDS,
           "For how long the oldest open query or job has run.");
-  private static final Metric BLAME =
+  private static final Metric SAVING =
       Metric.counter(
           "spark-verdict-saving",
           Unit.NANOSECONDS,
@@ -116,7 +116,7 @@ final class DriverMeters {
     for (SparkFinding finding : verdict.findings()) {
       statistics
           .counter(
-              BLAME, Labels.of("cause", finding.cause().label(), "executor", finding.executor()))
+              SAVING, Labels.of("cause", finding.cause().label(), "executor", finding.executor()))
           .add(nanos(Math.max(0, before - finding.millisAfter())));
       before = finding.millisAfter();
     }

@@ -7,7 +7,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps the plugin's own faults from the job, and says each kind once. Any thread may use it. */
+/**
+ * Catches the plugin's own faults, so that the job goes on, and logs each kind once. Any thread may
+ * use it.
+ */
 final class Faults {
   private static final Logger LOG = LoggerFactory.getLogger(ExecutorRanks.PLUGIN);
 

@@ -14,7 +14,8 @@ import scala.Option;
 
 /**
  * Measures each stage's traffic from the driver's record of shuffle blocks. A stage is left out,
- * and its traffic estimated, if Spark has forgotten it by the time that its submission is heard of.
+ * and its traffic estimated, if Spark has forgotten it by the time that the listener gets its
+ * submission.
  */
 final class ShuffleWatch {
   /** Each block is looked at twice, on the listener's thread. */
@@ -65,7 +66,7 @@ final class ShuffleWatch {
       outputsByTask.put(
           task.id(), new StageTraffic.MapOutput(stage, task.metrics().shuffleWriteBytes()));
     }
-    // It is put back only if it is still whole.
+    // A stage stays measured only while the blocks of every task are known.
     StageTraffic traffic = running.remove(List.of(stage, attempt));
     if (traffic != null && traffic.add(partition, task, host)) {
       running.put(List.of(stage, attempt), traffic);

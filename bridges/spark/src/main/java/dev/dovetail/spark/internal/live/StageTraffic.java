@@ -76,11 +76,11 @@ final class StageTraffic {
             .mapToDouble(Map.Entry::getValue)
             .sum();
     // Blocks can move after they are written, as when an executor is decommissioned.
-    boolean apart = local > 0 && local < all;
+    boolean hasLocalAndRemote = local > 0 && local < all;
     expected.forEach(
         (source, bytes) -> {
           double scale =
-              !apart
+              !hasLocalAndRemote
                   ? metrics.shuffleReadBytes() / all
                   : source.local
                       ? metrics.localBytes() / local

@@ -26,7 +26,7 @@ public final class Repartition<T> {
   /** The result, and how to free its blocks. */
   public record StoredRows<T>(Dataset<T> rows, Runnable release) {}
 
-  private final StageRunner driver;
+  private final StageRunner runner;
   private final org.apache.spark.sql.classic.Dataset<T> input;
   private final int partitions;
   private final PartitionKeys keys;
@@ -41,17 +41,17 @@ public final class Repartition<T> {
       throw new IllegalArgumentException(
           "a streaming dataset has no end to wait for: repartition each batch in foreachBatch");
     }
-    this.driver = new StageRunner(input.sparkSession());
+    this.runner = new StageRunner(input.sparkSession());
     this.input = (org.apache.spark.sql.classic.Dataset<T>) input;
     this.partitions = partitions;
     this.keys = new PartitionKeys(this.input, keys);
   }
 
   public StageResult<StoredRows<T>> run() throws SparkException, InterruptedException {
-    return driver.retry(
+    return runner.retry(
         () -> {
-          OptionalInt chosen = driver.settings().ranks();
-          int slots = driver.awaitSlots(chosen.orElse(1));
+          OptionalInt chosen = runner.settings().ranks();
+          int slots = runner.awaitSlots(chosen.orElse(1));
           QueryExecution query = input.queryExecution();
           // As for Spark's own actions: tasks get the session's settings, and the UI shows the
           // plan.
@@ -69,7 +69,7 @@ public final class Repartition<T> {
   private StageResult<StoredRows<T>> attempt(RDD<InternalRow> rows, int ranks) {
     // Each attempt has blocks of its own, so a task that outlives one cannot write into the next.
     StoredChunks chunks = new StoredChunks(rows.context(), partitions);
-    chunks.persist(driver.settings().storageLevel());
+    chunks.persist(runner.settings().storageLevel());
     boolean succeeded = false;
     try {
       RowShuffle shuffle =
@@ -79,7 +79,7 @@ public final class Repartition<T> {
               partitions,
               chunks.id(),
               chunks.getStorageLevel());
-      StageResult<List<Long>> outcome = driver.submit(new RoundRobinInput(rows, ranks), shuffle);
+      StageResult<List<Long>> outcome = runner.submit(new RoundRobinInput(rows, ranks), shuffle);
       long bytes = outcome.value().stream().mapToLong(Long::longValue).sum();
       Dataset<T> result = dataset(chunks, bytes, outcome.report());
       succeeded = true;

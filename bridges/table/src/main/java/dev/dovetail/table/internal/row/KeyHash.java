@@ -1,8 +1,8 @@
 package dev.dovetail.table.internal.row;
 
 /**
- * The hash that places a text row. It is a promise: tables shuffled by different releases stay
- * partitioned alike.
+ * The hash that places a text row. It must never change, so that tables shuffled by different
+ * releases stay partitioned alike.
  *
  * <p>It is 64-bit FNV-1a over the UTF-8 text of each key cell followed by the byte 0xFF, which
  * UTF-8 never holds, and then MurmurHash3's 64-bit finalizer. Before that, the seed times the

@@ -29,7 +29,7 @@ final class RowFault extends Exception {
   }
 
   /** Returns this fault with its offset counted from {@code base} bytes earlier. */
-  RowFault after(long base) {
+  RowFault shiftedBy(long base) {
     return new RowFault(base + offset, String.valueOf(getMessage()));
   }
 }

@@ -87,7 +87,7 @@ final class RowReader {
       try {
         used = rows(held, ended && whole);
       } catch (RowFault fault) {
-        throw fault.after(base);
+        throw fault.shiftedBy(base);
       }
       base += used;
       held -= used;

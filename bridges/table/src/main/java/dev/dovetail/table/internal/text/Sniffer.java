@@ -101,7 +101,8 @@ final class Sniffer {
     List<HeaderCandidate> candidates =
         delimiters.stream()
             .map(delimiter -> Syntax.of(delimiter, options.quotes()))
-            .flatMap(syntax -> HeaderCandidate.likeliest(syntax, headerCandidates(syntax)).stream())
+            .flatMap(
+                syntax -> HeaderCandidate.likeliest(syntax, possibleHeaderLines(syntax)).stream())
             .toList();
     if (candidates.isEmpty() && !sample.whole() && start < sample.bytes().length) {
       throw RowFault.tooLong(start);
@@ -165,11 +166,11 @@ final class Sniffer {
     if (options.headerLine() == 0) {
       return HeaderCandidate.withKeys(syntax, lines(syntax), keys);
     }
-    return HeaderCandidate.withKeys(syntax, headerCandidates(syntax), keys)
+    return HeaderCandidate.withKeys(syntax, possibleHeaderLines(syntax), keys)
         .map(candidate -> new HeaderCandidate(syntax, lines(syntax), 0));
   }
 
-  private List<SampleRow> headerCandidates(Syntax syntax) {
+  private List<SampleRow> possibleHeaderLines(Syntax syntax) {
     List<SampleRow> lines = lines(syntax);
     return options.headerLine() == 0 ? lines : lines.subList(0, Math.min(1, lines.size()));
   }

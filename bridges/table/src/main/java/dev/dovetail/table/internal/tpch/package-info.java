@@ -1,4 +1,6 @@
-/** Generated TPC-H tables. Each rank generates its own share, on the thread of its pass. */
+/**
+ * Generated TPC-H tables. Each rank generates its own share, on the thread that runs its shuffle.
+ */
 @NullMarked
 package dev.dovetail.table.internal.tpch;
 

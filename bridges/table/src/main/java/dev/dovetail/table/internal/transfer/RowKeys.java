@@ -36,7 +36,7 @@ final class RowKeys implements FrequentKeys.Namer {
   }
 
   /** Returns a sink that counts each row before it passes it on. */
-  RowSink before(RowSink next) {
+  RowSink counting(RowSink next) {
     return (keyHash, row, from, size) -> {
       if (!frequent.skip()) {
         hash = keyHash;

@@ -19,8 +19,9 @@ import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's pass over a table. The engine sees one partition for each rank, and the rows' own
- * partitions travel inside the chunks. Arrivals are written between inserts, so they seldom spill.
+ * One rank's part in the shuffle of a table. The engine sees one partition for each rank, and the
+ * rows' own partitions travel inside the chunks. Arrivals are written between inserts, so they
+ * seldom spill.
  */
 public final class TableShuffle {
   private static final int LARGEST_CHUNK_BYTES = 256 << 10;
@@ -42,7 +43,7 @@ public final class TableShuffle {
   }
 
   /**
-   * Runs the pass; all ranks must. If it throws, the caller aborts the engine.
+   * Runs this rank's part; all ranks must. If it throws, the caller aborts the engine.
    *
    * @param folder an existing folder for the part files, or null to count the rows and drop them
    * @param progress told how much of the rank's share is read, from 0 to 1
@@ -63,19 +64,20 @@ public final class TableShuffle {
       var unpacker = new RowUnpacker(files);
       Shuffler shuffler =
           engine.context().shuffler("table", engine.ranks(), Ownership.roundRobin());
-      var pass = new TableShuffle(shuffler, unpacker);
+      var transfer = new TableShuffle(shuffler, unpacker);
       var packer =
-          new RowPacker(partitions, options.seed(), engine.ranks(), chunkBytes(engine), pass::send);
+          new RowPacker(
+              partitions, options.seed(), engine.ranks(), chunkBytes(engine), transfer::send);
       var keys = new RowKeys(table, options, engine.rank(), engine.ranks());
       byte[] summary =
           table.read(
               engine.rank(),
               engine.ranks(),
-              options.nameKeys() ? keys.before(packer::add) : packer::add,
+              options.nameKeys() ? keys.counting(packer::add) : packer::add,
               progress);
       packer.finish();
       keys.reportTo(shuffler);
-      pass.receiveTheRest();
+      transfer.receiveTheRest();
       // Closed only on success: closing an unfinished shuffle cancels it on every rank, and the
       // others would report that instead of this rank's cause.
       shuffler.close();
