@@ -51,7 +51,7 @@ class SpillFilesTest {
       assertThat(read(memory, record.getKey())).isEqualTo(record.getValue());
       memory.store().discard(record.getKey());
     }
-    await().until(memory.store()::isEmpty);
+    await().until(() -> memory.statistics().snapshot().get("spill-disk-used").sum() == 0);
     assertThat(root).isEmptyDirectory();
   }
 

@@ -190,7 +190,7 @@ class SpillingTest {
     hoard.drop();
     assertThat(memory.usage().outstandingBytes() + memory.usage().reservedBytes()).isZero();
     assertThat(world.files).isEmpty();
-    assertThat(world.files).isEmpty();
+    assertThat(world.statistics.snapshot().get("spill-disk-used").sum()).isZero();
   }
 
   @Test
