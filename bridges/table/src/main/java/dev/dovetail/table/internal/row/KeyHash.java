@@ -1,8 +1,8 @@
 package dev.dovetail.table.internal.row;
 
 /**
- * The hash that places a text row. It is a promise: tables shuffled by different releases stay
- * partitioned alike.
+ * The hash that places a text row. It must never change, so that tables shuffled by different
+ * releases stay partitioned alike.
  *
  * <p>It is 64-bit FNV-1a over the UTF-8 text of each key cell followed by the byte 0xFF, which
  * UTF-8 never holds, and then MurmurHash3's 64-bit finalizer. Before that, the seed times the
@@ -24,8 +24,21 @@ public final class KeyHash {
     return (hash ^ 0xff) * PRIME;
   }
 
+  /**
+   * Hashes the key cells of a row in the output's format.
+   *
+   * @param ends the index after each cell, up to the last key
+   */
+  public static long csvRow(byte[] row, int from, int[] ends, int[] keys) {
+    long hash = START;
+    for (int key : keys) {
+      hash = csvCell(hash, row, key == 0 ? from : ends[key - 1] + 1, ends[key]);
+    }
+    return hash;
+  }
+
   /** Adds a cell as the output writes it: bare, or in quotes with inner quotes doubled. */
-  public static long csvCell(long hash, byte[] row, int from, int to) {
+  private static long csvCell(long hash, byte[] row, int from, int to) {
     if (from == to || row[from] != '"') {
       return cell(hash, row, from, to);
     }
