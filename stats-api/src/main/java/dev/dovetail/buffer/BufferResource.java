@@ -73,7 +73,7 @@ public interface BufferResource extends AutoCloseable {
 
   /**
    * Offers data for spilling until the registration is closed. Higher priorities spill first; the
-   * engine's own chunks have priority 0.
+   * engine's received chunks have priority 0, and those that wait to be sent have -1.
    */
   Registration register(Spillable spillable, int priority);
 

@@ -69,7 +69,7 @@ public enum BuiltIn {
   COMPRESSION_TIME(COUNTER, NANOSECONDS, "Time that the compression threads spent compressing."),
   /** Labels: codec. */
   DECOMPRESSION_TIME(
-      COUNTER, NANOSECONDS, "Time that they spent checking and expanding received blocks."),
+      COUNTER, NANOSECONDS, "Time that the compression threads spent checking and expanding received blocks."),
   EAGER_SENDS(COUNTER, COUNT, "Small chunks sent at once against standing credit."),
   RENDEZVOUS_SENDS(
       COUNTER, COUNT, "Large chunks sent into memory that the receiver had set aside."),
@@ -178,7 +178,7 @@ public enum BuiltIn {
   VERDICT_BLAME(
       COUNTER,
       NANOSECONDS,
-      "Waiting that a finding lays on the rank named by peer. Absent until there is one."),
+      "Wait time that a finding attributes to the rank named by peer. Absent until there is a finding."),
   GC_COORDINATED(
       COUNTER,
       COUNT,

@@ -91,7 +91,8 @@ public final class RankProbe {
     failureReported = failure != null;
     long now = System.nanoTime();
     long loopHeldNanos = profiler.sinceTickNanos();
-    boolean loopHeld = loopHeldNanos > LOOP_HELD_NANOS;
+    // A closing engine stops its loop first, and then waits for listeners and files.
+boolean loopHeld = loopHeldNanos > LOOP_HELD_NANOS && !source.isClosed();
     return new RankUpdate(
         job,
         source.run(),
