@@ -1,5 +1,6 @@
 package dev.dovetail.cli.internal.job;
 
+import dev.dovetail.cli.internal.launch.ShutdownSignal;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.RankReport;
 import java.util.List;
@@ -41,9 +42,7 @@ final class RootCause {
   }
 
   void interrupted() {
-    offer(
-        new Failure(Failure.Kind.CANCELLED, OptionalInt.empty(), "interrupted"),
-        Priority.INTERRUPTION);
+    offer(ShutdownSignal.INTERRUPTED, Priority.INTERRUPTION);
   }
 
   boolean any() {

@@ -1,6 +1,8 @@
 package dev.dovetail.cli.internal.launch;
 
+import dev.dovetail.profile.Failure;
 import java.time.Duration;
+import java.util.OptionalInt;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -9,6 +11,10 @@ import java.util.concurrent.TimeUnit;
  * thread which opened it can end the run in order. Any thread may ask it.
  */
 public final class ShutdownSignal implements AutoCloseable {
+  /** The failure of a run that a signal ended. */
+  public static final Failure INTERRUPTED =
+      new Failure(Failure.Kind.CANCELLED, OptionalInt.empty(), "interrupted");
+
   private static final Duration LONGEST_CLEAN_UP = Duration.ofSeconds(60);
 
   private final CountDownLatch signalled = new CountDownLatch(1);

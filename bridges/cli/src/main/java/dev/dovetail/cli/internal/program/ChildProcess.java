@@ -2,6 +2,7 @@ package dev.dovetail.cli.internal.program;
 
 import dev.dovetail.cli.internal.launch.Programs;
 import dev.dovetail.cli.internal.launch.Watchdog;
+import dev.dovetail.profile.Failure;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -9,13 +10,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 
 /** A process of the user's, with whatever it starts in turn. Used from one thread. */
 final class ChildProcess {
   private static final Duration OUTPUT_GRACE = Duration.ofMillis(500);
 
-  final String name;
   final Process process;
+  private final OptionalInt rank;
   private final Watchdog watchdog;
   private final boolean leadsGroup = Programs.canMakeGroups();
   private final List<LineRelay> relays;
@@ -24,30 +26,32 @@ final class ChildProcess {
   /**
    * What to start.
    *
-   * @param name how messages call it
-   * @param prefix what goes before each line of its output
+   * @param rank empty for a job manager, which starts the ranks itself
    */
-  record Spec(
-      String name,
-      String prefix,
-      List<String> command,
-      Map<String, String> variables,
-      boolean readsInput) {}
+  record Spec(OptionalInt rank, List<String> command, Map<String, String> variables) {}
 
   ChildProcess(Spec spec, Watchdog watchdog) throws IOException {
     ProcessBuilder builder = new ProcessBuilder(Programs.inOwnGroup(spec.command()));
     builder.environment().keySet().removeAll(List.of("DOVETAIL_RANK", "DOVETAIL_RANKS"));
     builder.environment().putAll(spec.variables());
-    builder.redirectInput(
-        spec.readsInput() ? Redirect.INHERIT : Redirect.from(new File("/dev/null")));
-    this.name = spec.name();
+    rank = spec.rank();
+    boolean readsInput = rank.orElse(0) == 0;
+    builder.redirectInput(readsInput ? Redirect.INHERIT : Redirect.from(new File("/dev/null")));
     this.watchdog = watchdog;
     process = builder.start();
     watchdog.watch(target());
+    String prefix = rank.isPresent() ? "[" + rank.getAsInt() + "] " : "";
     relays =
         List.of(
-            new LineRelay(process.getInputStream(), System.out, spec.prefix()),
-            new LineRelay(process.getErrorStream(), System.err, spec.prefix()));
+            new LineRelay(process.getInputStream(), System.out, prefix),
+            new LineRelay(process.getErrorStream(), System.err, prefix));
+  }
+
+  /** After the process has ended: returns its exit as the failure of the job. */
+  Failure exitAsFailure() {
+    String name = rank.isPresent() ? "rank " + rank.getAsInt() : "the launcher";
+    return new Failure(
+        Failure.Kind.PEER_LOST, rank, name + " " + Programs.describeExit(process.exitValue()));
   }
 
   /** Asks the process and its descendants to end. */

@@ -1,8 +1,8 @@
 package dev.dovetail.cli.internal.program;
 
 import dev.dovetail.cli.internal.launch.Launch;
-import dev.dovetail.cli.internal.launch.Programs;
 import dev.dovetail.cli.internal.launch.ShutdownSignal;
+import dev.dovetail.profile.Failure;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,12 +26,8 @@ final class ProcessSet {
   private final BlockingQueue<ChildProcess> ended = new LinkedBlockingQueue<>();
   private Optional<FailedProcess> first = Optional.empty();
 
-  /**
-   * The process that failed first.
-   *
-   * @param index its place in the list that was started
-   */
-  record FailedProcess(int index, int status, String text) {}
+  /** The process that failed first. */
+  record FailedProcess(int status, Failure failure) {}
 
   private ProcessSet() {}
 
@@ -92,8 +88,7 @@ final class ProcessSet {
       running.remove(child);
       int status = child.process.exitValue();
       if (status != 0 && first.isEmpty()) {
-        String text = child.name + " " + Programs.describeExit(status);
-        first = Optional.of(new FailedProcess(started.indexOf(child), status, text));
+        first = Optional.of(new FailedProcess(status, child.exitAsFailure()));
       }
       child.cleanUp();
     }

@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -149,13 +148,12 @@ public final class ProfileCommand implements Callable<Integer> {
           launcher == null
               ? program.runAsRanks(commandFor(input), launch, variables, signal)
               : program.runThrough(launcher, commandFor(input), launch, variables, signal);
-      failed.ifPresent(process -> monitor.fail(launch, failureOf(process)));
+      failed.ifPresent(process -> monitor.fail(launch, process.failure()));
     }
-    Optional<Failure> failure = failed.map(this::failureOf);
-    if (signal.happened()) {
-      failure =
-          Optional.of(new Failure(Failure.Kind.CANCELLED, OptionalInt.empty(), "interrupted"));
-    }
+    Optional<Failure> failure =
+        signal.happened()
+            ? Optional.of(ShutdownSignal.INTERRUPTED)
+            : failed.map(ProcessSet.FailedProcess::failure);
     int status = failed.map(ProcessSet.FailedProcess::status).orElse(failure.isPresent() ? 1 : 0);
     String label = input.isEmpty() ? String.join(" ", program.command) : input;
     return folder.finishRun(run, label, status, failure, spec.commandLine());
@@ -164,11 +162,6 @@ public final class ProfileCommand implements Callable<Integer> {
   /** Ranks on other machines cannot see our temporary folder, but must see the profile's. */
   private @Nullable String rendezvousFor(Path run) {
     return launcher != null && "".equals(program.rendezvous) ? run.toString() : program.rendezvous;
-  }
-
-  private Failure failureOf(ProcessSet.FailedProcess failed) {
-    OptionalInt rank = launcher == null ? OptionalInt.of(failed.index()) : OptionalInt.empty();
-    return new Failure(Failure.Kind.PEER_LOST, rank, failed.text());
   }
 
   private boolean cleanUp() throws IOException, InterruptedException {

@@ -7,7 +7,6 @@ import dev.dovetail.cli.internal.launch.ShutdownSignal;
 import dev.dovetail.profile.Failure;
 import java.io.IOException;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -40,13 +39,11 @@ public final class RunCommand implements Callable<Integer> {
       Optional<Failure> failure =
           program
               .runAsRanks(program.command, launch, monitor.variables(), signal)
-              .map(failed -> Failure.of(Failure.Kind.PEER_LOST, failed.index(), failed.text()))
+              .map(ProcessSet.FailedProcess::failure)
               .or(
                   () ->
                       signal.happened()
-                          ? Optional.of(
-                              new Failure(
-                                  Failure.Kind.CANCELLED, OptionalInt.empty(), "interrupted"))
+                          ? Optional.of(ShutdownSignal.INTERRUPTED)
                           : Optional.empty());
       failure.ifPresent(
           cause -> {

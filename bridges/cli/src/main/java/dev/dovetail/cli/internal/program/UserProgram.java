@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -62,8 +63,7 @@ final class UserProgram {
     for (int rank = 0; rank < ranks; rank++) {
       Map<String, String> variables = new HashMap<>(launch.variables(rank, ranks));
       variables.putAll(more);
-      specs.add(
-          new ChildProcess.Spec("rank " + rank, "[" + rank + "] ", words, variables, rank == 0));
+      specs.add(new ChildProcess.Spec(OptionalInt.of(rank), words, variables));
     }
     return ProcessSet.run(specs, ranks, launch, signal);
   }
@@ -81,7 +81,7 @@ final class UserProgram {
     whole.addAll(words);
     Map<String, String> variables = new HashMap<>(launch.variables());
     variables.putAll(more);
-    var spec = new ChildProcess.Spec("the launcher", "", whole, variables, true);
+    var spec = new ChildProcess.Spec(OptionalInt.empty(), whole, variables);
     return ProcessSet.run(List.of(spec), ranks, launch, signal);
   }
 
