@@ -1,6 +1,7 @@
 package dev.dovetail.cli.internal.job;
 
 import dev.dovetail.cli.internal.launch.Folders;
+import dev.dovetail.json.RunDocument;
 import dev.dovetail.profile.RankReport;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -70,7 +71,7 @@ final class FailedRunWriter {
         }
       }
     }
-    causes.outcome(reports).write(document);
+    RunDocument.write(causes.outcome(reports).run(), document);
   }
 
   private long modified() {

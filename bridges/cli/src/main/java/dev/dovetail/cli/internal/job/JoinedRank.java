@@ -94,7 +94,7 @@ final class JoinedRank implements RankRun.PassHooks {
   private RunOutcome failed(RankResult result, @Nullable FailedRunWriter failedRun)
       throws IOException, InterruptedException {
     RunOutcome outcome = new RunOutcome(List.of(), result.failure(), result.badInput());
-    outcome.print(given);
+    outcome.printError(given);
     try {
       if (failedRun != null) {
         failedRun.record(plan.id(), result);

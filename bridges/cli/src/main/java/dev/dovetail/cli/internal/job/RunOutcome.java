@@ -8,9 +8,9 @@ import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ExitCode;
 
@@ -38,26 +38,28 @@ record RunOutcome(List<RankReport> reports, @Nullable Failure failure, boolean b
 
   /** Prints the report or the error, and writes the run document if one was asked for. */
   void publish(JobOptions options) throws IOException {
-    print(options);
-    if (options.json != null) {
-      write(options.json);
-    }
-  }
-
-  void write(Path document) throws IOException {
-    RunReport run = RunReport.of(reports);
-    RunDocument.write(failure == null ? run : run.withError(failure), document);
-  }
-
-  /** Prints the report or the error. */
-  void print(JobOptions options) {
+    RunReport run = run();
     if (failure == null) {
       PrintWriter out = options.spec.commandLine().getOut();
-      out.print(ClosingReport.of(RunReport.of(reports)));
+      out.print(ClosingReport.of(run));
       out.flush();
-    } else {
+    }
+    printError(options);
+    if (options.json != null) {
+      RunDocument.write(run, options.json);
+    }
+  }
+
+  /** Prints the error, if there is one. */
+  void printError(JobOptions options) {
+    if (failure != null) {
       ErrorText.print(options.spec.commandLine().getErr(), errorLine(failure));
     }
+  }
+
+  RunReport run() {
+    RunReport run = RunReport.of(reports);
+    return failure == null ? run : run.withError(failure);
   }
 
   int status() {
@@ -67,11 +69,13 @@ record RunOutcome(List<RankReport> reports, @Nullable Failure failure, boolean b
     return badInput ? ExitCode.USAGE : ExitCode.SOFTWARE;
   }
 
-  private String errorLine(Failure cause) {
+  /** Puts the blamed rank before a text that does not name it. */
+  String errorLine(Failure cause) {
     if (badInput || cause.rank().isEmpty()) {
       return cause.text();
     }
     String blamed = "rank " + cause.rank().getAsInt();
-    return cause.text().contains(blamed) ? cause.text() : blamed + ": " + cause.text();
+    boolean named = Pattern.compile(blamed + "(?![0-9])").matcher(cause.text()).find();
+    return named ? cause.text() : blamed + ": " + cause.text();
   }
 }
