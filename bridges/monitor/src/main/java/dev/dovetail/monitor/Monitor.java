@@ -152,6 +152,7 @@ public final class Monitor implements AutoCloseable {
     /**
      * Binds the port and starts to answer.
      *
+     * @throws IllegalArgumentException if the address is not loopback and there is no token
      * @throws UncheckedIOException with a one-line message, if the address cannot be bound
      */
     public Monitor start() {

@@ -29,20 +29,21 @@ public final class HostedMonitor implements AutoCloseable {
   /** Starts a monitor, and refuses an address that cannot be used as bad input. */
   public static Monitor serve(@Nullable String host, int port, @Nullable String token) {
     SSLContext tls = tlsOfEnvironment(TlsStores::load);
+    Monitor.Builder builder = Monitor.builder();
     try {
-      Monitor.Builder builder = Monitor.builder().port(port);
+      builder.port(port);
       Optional.ofNullable(host).ifPresent(builder::host);
       Optional.ofNullable(token).ifPresent(builder::token);
       Optional.ofNullable(tls).ifPresent(builder::tls);
+    } catch (IllegalArgumentException e) {
+      throw new BadInput(ErrorText.describe(e), e);
+    }
+    try {
       return builder.start();
-    } catch (UncheckedIOException | IllegalArgumentException e) {
-      throw new BadInput(
-          e.getMessage()
-              + (e instanceof IllegalArgumentException
-                      && String.valueOf(e.getMessage()).endsWith("token")
-                  ? ": set " + TOKEN
-                  : ""),
-          e);
+    } catch (UncheckedIOException e) {
+      throw new BadInput(ErrorText.describe(e), e);
+    } catch (IllegalArgumentException needsToken) {
+      throw new BadInput(needsToken.getMessage() + ": set " + TOKEN, needsToken);
     }
   }
 
@@ -52,7 +53,7 @@ public final class HostedMonitor implements AutoCloseable {
     try {
       return load.apply(TlsStores.NONE.with(new Variables(System.getenv())));
     } catch (IllegalArgumentException e) {
-      throw new BadInput(String.valueOf(e.getMessage()), e);
+      throw new BadInput(ErrorText.describe(e), e);
     }
   }
 

@@ -22,6 +22,8 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one job of a monitor. */
 final class MonitorReader {
@@ -32,6 +34,7 @@ final class MonitorReader {
 
   private final String base;
   private final String query;
+  private final @Nullable SSLContext tls = HostedMonitor.tlsOfEnvironment(TlsStores::loadForReader);
 
   private MonitorReader(String base, String query) {
     this.base = base;
@@ -78,7 +81,7 @@ final class MonitorReader {
     var request = (HttpURLConnection) new URL(base + path + query).openConnection();
     request.setConnectTimeout(CONNECT_MILLIS);
     request.setReadTimeout(READ_MILLIS);
-    MonitorRequests.useTls(request, HostedMonitor.tlsOfEnvironment(TlsStores::loadForReader));
+    MonitorRequests.useTls(request, tls);
     MonitorRequests.expect(request, HttpURLConnection.HTTP_OK);
     return request.getInputStream();
   }
