@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
       "  dovetail exchange --size 1GiB --memory-limit 64MiB"
     })
 public final class ExchangeCommand implements Callable<Integer>, Job {
-  private static final int FIRST_LAP_CALLS = 256;
+  private static final int FIRST_BATCH_CALLS = 256;
   private static final long MIB = 1 << 20;
   private static final long LARGEST_CHUNK = 1 << 30;
 
@@ -132,9 +132,9 @@ public final class ExchangeCommand implements Callable<Integer>, Job {
             .mapToLong(delay -> delay.time().toNanos())
             .sum();
     // Clear during warm-up too: the first clear makes the JIT compile the hot code again.
-    for (int done = 0, lap; done < warmup; done += lap) {
-      lap = Math.min(warmup - done, Math.max(done, FIRST_LAP_CALLS));
-      repeat(exchanger, lap, 0);
+    for (int done = 0, batch; done < warmup; done += batch) {
+      batch = Math.min(warmup - done, Math.max(done, FIRST_BATCH_CALLS));
+      repeat(exchanger, batch, 0);
       engine.context().gatherStatistics(true).await();
     }
     long start = System.nanoTime();

@@ -58,7 +58,7 @@ final class LaunchedRank {
     Options options = EngineSettings.of(job, plan, given, environment, place.ranks());
     try (ShutdownSignal signal = ShutdownSignal.watch()) {
       try (RankRun run = new RankRun(job, given, place, options, environment)) {
-        daemon("dovetail-orders", () -> readCommands(run));
+        daemon("dovetail-commands", () -> readCommands(run));
         daemon("dovetail-heartbeat", () -> sendHeartbeats(run));
         signal.then(() -> run.stop("interrupted by a signal"));
         RankResult result = run.execute(engine -> plan);

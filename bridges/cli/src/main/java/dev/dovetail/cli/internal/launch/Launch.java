@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** One new job: its id, its secret token, its rendezvous, and a folder only we can read. */
 public final class Launch implements AutoCloseable {
   /** The most ranks that one command starts on one machine. */
-  public static final int MOST_RANKS = 256;
+  private static final int MOST_RANKS = 256;
 
   private static final Duration SWEEP_LIMIT = Duration.ofSeconds(1);
 

@@ -10,7 +10,7 @@ final class TextFlags {
   @Option(
       names = "--delimiter",
       paramLabel = "C",
-      description = "What parts the cells: a character, or tab (default: worked out).")
+      description = "What separates the cells: a character, or tab (default: worked out).")
   private @Nullable String delimiter;
 
   @Option(
