@@ -18,11 +18,11 @@ final class Analyst {
   private static final System.Logger LOG = System.getLogger(Analyst.class.getName());
   private static final long READ_FOR_NANOS = 5_000_000_000L;
   private static final long STEP_MILLIS = 100;
-  private static final long LEAST_REST_NANOS = 2_000_000_000;
+  private static final long LEAST_PAUSE_NANOS = 2_000_000_000;
   private static final long MOST_COLLECTING_NANOS = 5_000_000_000L;
 
-  /** It rests so many times as long as an analysis took. */
-  private static final int REST_RATIO = 3;
+  /** The pause after an analysis is so many times as long as the analysis took. */
+  private static final int PAUSE_RATIO = 3;
 
   /** A larger job's decoded reports are dropped before the next are decoded. */
   private static final int MOST_RANKS_HELD_TWICE = 128;
@@ -61,10 +61,10 @@ final class Analyst {
    * Returns a job's latest analysis, after waiting so long for one that is current. A caller that
    * needs the run and gets it must {@link #release} it.
    */
-  synchronized @Nullable Result read(MonitoredJob job, boolean needsRun, Duration patience)
+  synchronized @Nullable Result read(MonitoredJob job, boolean needsRun, Duration timeout)
       throws InterruptedException {
     Reading reading = readings.computeIfAbsent(job, any -> new Reading());
-    long deadline = System.nanoTime() + patience.toNanos();
+    long deadline = System.nanoTime() + timeout.toNanos();
     reading.readers++;
     notifyAll();
     try {
@@ -88,7 +88,7 @@ final class Analyst {
     Objects.requireNonNull(readings.get(job)).holders--;
   }
 
-  /** Does what falls due, until the thread is interrupted. */
+  /** Collects and analyses reports when they are due, until the thread is interrupted. */
   void run() {
     try {
       while (true) {
@@ -134,7 +134,7 @@ final class Analyst {
       reading.collecting = false;
       analyse(job, reading);
       reading.dueAt =
-          clock.getAsLong() + Math.max(LEAST_REST_NANOS, REST_RATIO * (clock.getAsLong() - now));
+          clock.getAsLong() + Math.max(LEAST_PAUSE_NANOS, PAUSE_RATIO * (clock.getAsLong() - now));
     }
   }
 
@@ -154,7 +154,9 @@ final class Analyst {
     try {
       made =
           JobAnalysis.of(
-              job.reports(), count, job.state().ranks.stream().allMatch(JobState.Heard::isClosed));
+              job.reports(),
+              count,
+              job.state().ranks.stream().allMatch(JobState.LastUpdate::isClosed));
     } catch (RuntimeException | OutOfMemoryError e) {
       LOG.log(System.Logger.Level.WARNING, "cannot analyse job " + Wording.printable(job.name), e);
       made = JobAnalysis.failed(count, e);

@@ -61,7 +61,7 @@ record JobAnalysis(
     for (RankUpdate.Report report : fitting) {
       RankData data = RankCodec.decode(report.bytes());
       data = whole ? data : cut(data, until);
-      reports.add(RankReport.fromBytes(RankCodec.encode(data)));
+      reports.add(RankReport.fromBytes(whole ? report.bytes() : RankCodec.encode(data)));
       drawn.add(data.ranks() <= MOST_RANKS_WITH_PATH ? data : forCharts(data));
     }
     RunReport run = RunReport.of(reports);
@@ -80,7 +80,7 @@ record JobAnalysis(
     }
     String summary = RunText.summary(data);
     String text =
-        run.rankCount() <= JobWording.MOST_RANK_ROWS
+        run.rankCount() <= JobTables.MOST_RANK_ROWS
             ? run.report()
             : summary + "\n" + run.verdict() + "\n";
     return new WithRun(

@@ -156,10 +156,10 @@ final class JobPage {
             "states",
             "Ranks",
             JobWording.counts(job) + ". CPU and heap are of the rank's process.");
-    if (job.ranks.size() > JobWording.MOST_RANK_ROWS) {
+    if (job.ranks.size() > JobTables.MOST_RANK_ROWS) {
       html.open("div", "class", "grid");
       for (int rank = 0; rank < job.ranks.size(); rank++) {
-        List<String> row = JobWording.rankRow(job, rank);
+        List<String> row = JobTables.rankRow(job, rank);
         RankUpdate update = job.ranks.get(rank).current();
         boolean waits =
             job.states.get(rank) == RankState.RUNNING && update != null && update.waiting() != null;
@@ -174,10 +174,7 @@ final class JobPage {
       }
       html.close().open("p", "class", "note");
       Stream.of("running", "held", "silent", "lost", "failed", "ended", "culprit")
-          .forEach(
-              style ->
-                  html.element("span", "", "class", "key " + style)
-                      .text(style.equals("held") ? "waiting" : style));
+          .forEach(style -> html.key(style, style.equals("held") ? "waiting" : style));
       html.close()
           .open("p", "class", "note")
           .text(
@@ -186,8 +183,8 @@ final class JobPage {
               "a", all ? "List fewer" : "List all", "href", query(job) + (all ? "" : "&ranks=all"))
           .close();
     }
-    List<Integer> shown = JobWording.shownRanks(job, all);
-    List<List<String>> table = JobWording.rankTable(job, shown);
+    List<Integer> shown = JobTables.shownRanks(job, all);
+    List<List<String>> table = JobTables.rankTable(job, shown);
     html.open("div", "class", "scroll").open("table").open("tr");
     table.get(0).forEach(cell -> html.element("th", cell));
     html.close();
@@ -206,7 +203,7 @@ final class JobPage {
   }
 
   private void queries(JobState job) {
-    List<List<String>> table = JobWording.queryTable(job);
+    List<List<String>> table = JobTables.queryTable(job);
     part("queries");
     if (!table.isEmpty()) {
       html.open("section", "id", "recent")
@@ -218,9 +215,7 @@ final class JobPage {
   }
 
   private static boolean isCulprit(JobState job, int rank) {
-    return job.stall != null
-        ? job.stall.culprit() == rank
-        : job.error != null && job.error.rank().orElse(-1) == rank;
+    return job.stall != null ? job.stall.culprit() == rank : job.blamedRank(job.error) == rank;
   }
 
   private static String query(JobState job) {

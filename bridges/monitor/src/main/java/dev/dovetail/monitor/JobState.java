@@ -21,7 +21,8 @@ final class JobState {
    * A rank's latest update, if it has sent one, how long ago that was, and its stacks in this
    * stall.
    */
-  record Heard(@Nullable RankUpdate update, long ageNanos, List<RankUpdate.ThreadStack> stacks) {
+  record LastUpdate(
+      @Nullable RankUpdate update, long ageNanos, List<RankUpdate.ThreadStack> stacks) {
     boolean isClosed() {
       return update != null && update.closed();
     }
@@ -33,39 +34,42 @@ final class JobState {
   }
 
   final String name;
-  final List<Heard> ranks;
+  final List<LastUpdate> ranks;
   final List<RankState> states;
   final @Nullable Failure error;
   final @Nullable StallChain stall;
   private final boolean over;
 
-  JobState(String name, List<Heard> ranks, @Nullable Failure launchersFailure) {
+  JobState(String name, List<LastUpdate> ranks, @Nullable Failure launchersFailure) {
     this.name = name;
     this.ranks = ranks;
-    List<RankUpdate> updates = ranks.stream().map(Heard::update).filter(Objects::nonNull).toList();
+    List<RankUpdate> updates =
+        ranks.stream().map(LastUpdate::update).filter(Objects::nonNull).toList();
     long timeout =
         Math.max(
             SILENT_NANOS, updates.stream().mapToLong(RankUpdate::peerTimeoutNanos).max().orElse(0));
     // While a rank runs, a silent one is alive: it would have been missed.
     boolean anyRuns =
         ranks.stream()
-            .map(Heard::current)
+            .map(LastUpdate::current)
             .anyMatch(update -> update != null && update.failure() == null);
     RankState[] found =
         ranks.stream()
             .map(rank -> stateOf(rank, !anyRuns && rank.ageNanos >= timeout))
             .toArray(RankState[]::new);
     Failure agreed = rootCause(updates);
-    Failure cause = agreed != null ? agreed : withKind(launchersFailure);
-    int culprit = cause == null ? -1 : cause.rank().orElse(-1);
-    if (cause != null && culprit >= 0 && culprit < found.length) {
-      found[culprit] =
-          cause.kind() == Failure.Kind.PEER_LOST
-              ? RankState.LOST
-              : found[culprit] == RankState.ENDED ? RankState.FAILED : found[culprit];
+    Failure cause =
+        agreed == null && launchersFailure != null ? abortedIfClosed(launchersFailure) : agreed;
+    int culprit = blamedRank(cause);
+    if (cause != null && culprit >= 0) {
+      if (cause.kind() == Failure.Kind.PEER_LOST) {
+        found[culprit] = RankState.LOST;
+      } else if (found[culprit] == RankState.ENDED) {
+        found[culprit] = RankState.FAILED;
+      }
     }
     this.states = List.of(found);
-    this.error = cause != null ? cause : lossWithoutWitness();
+    this.error = cause != null ? cause : unreportedLoss();
     this.stall = StallChain.of(ranks);
     this.over =
         IntStream.range(0, found.length)
@@ -81,6 +85,12 @@ final class JobState {
     return over;
   }
 
+  /** Returns the rank of this job that a failure blames, or -1. */
+  int blamedRank(@Nullable Failure failure) {
+    int rank = failure == null ? -1 : failure.rank().orElse(-1);
+    return rank >= 0 && rank < ranks.size() ? rank : -1;
+  }
+
   List<Integer> ranksIn(RankState state) {
     return IntStream.range(0, states.size())
         .filter(rank -> states.get(rank) == state)
@@ -89,7 +99,7 @@ final class JobState {
   }
 
   /** A rank that was never heard may have ended before the monitor began. */
-  private static RankState stateOf(Heard rank, boolean givenUp) {
+  private static RankState stateOf(LastUpdate rank, boolean timedOut) {
     RankUpdate update = rank.update;
     if (update == null) {
       return RankState.SILENT;
@@ -100,7 +110,7 @@ final class JobState {
     if (update.closed()) {
       return RankState.ENDED;
     }
-    return givenUp
+    return timedOut
         ? RankState.LOST
         : rank.ageNanos < SILENT_NANOS ? RankState.RUNNING : RankState.SILENT;
   }
@@ -142,23 +152,20 @@ final class JobState {
         && toFailure(failure).kind() == Failure.Kind.PEER_LOST;
   }
 
-  /** A process that fails after it has closed its engine was not lost. */
-  private @Nullable Failure withKind(@Nullable Failure launchers) {
-    RankUpdate update =
-        launchers == null || launchers.kind() != Failure.Kind.PEER_LOST
-            ? null
-            : launchers.rank().stream()
-                .filter(rank -> rank >= 0 && rank < ranks.size())
-                .mapToObj(ranks::get)
-                .findAny()
-                .map(Heard::update)
-                .orElse(null);
-    return launchers != null && update != null && update.closed() && !hasExited(update)
-        ? new Failure(Failure.Kind.ABORTED, launchers.rank(), launchers.text())
-        : launchers;
+  /**
+   * A launcher sees only an exit status, and so reports a lost rank. The rank's last update tells
+   * whether it had closed its engine first, in which case it was not lost.
+   */
+  private Failure abortedIfClosed(Failure exit) {
+    int rank = blamedRank(exit);
+    RankUpdate update = rank < 0 ? null : ranks.get(rank).update();
+    boolean closed = update != null && update.closed() && !hasExited(update);
+    return closed && exit.kind() == Failure.Kind.PEER_LOST
+        ? Failure.of(Failure.Kind.ABORTED, rank, exit.text())
+        : exit;
   }
 
-  private @Nullable Failure lossWithoutWitness() {
+  private @Nullable Failure unreportedLoss() {
     List<Integer> lost = ranksIn(RankState.LOST);
     return lost.isEmpty()
         ? null

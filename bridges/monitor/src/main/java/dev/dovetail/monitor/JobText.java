@@ -40,8 +40,8 @@ final class JobText {
     }
     for (List<List<String>> table :
         List.of(
-            JobWording.rankTable(job, JobWording.shownRanks(job, false)),
-            JobWording.queryTable(job))) {
+            JobTables.rankTable(job, JobTables.shownRanks(job, false)),
+            JobTables.queryTable(job))) {
       if (table.size() > 1) {
         lines.add("");
         RunText.aligned(table, table.get(0).size())

@@ -6,26 +6,13 @@ import dev.dovetail.stats.internal.EnumLabels;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
-/** What the page and the text both say of a job's present state. */
+/** The sentences on a job's present state, which the page and the text both show. */
 final class JobWording {
-  /** A larger job's table has only the ranks that stand out. */
-  static final int MOST_RANK_ROWS = 32;
-
-  private static final int MOST_NOTABLE_RANKS = 12;
   private static final int MOST_LINKS = 10;
-  private static final int MOST_QUERIES = 12;
   private static final int LONGEST_RANK_LIST = 40;
-  private static final String UNKNOWN = "?";
 
   private JobWording() {}
 
@@ -80,7 +67,7 @@ final class JobWording {
   }
 
   static String stall(JobState job, StallChain stall) {
-    JobState.Heard culprit = job.ranks.get(stall.culprit());
+    JobState.LastUpdate culprit = job.ranks.get(stall.culprit());
     RankUpdate update = culprit.update();
     String who =
         "rank " + stall.culprit() + (update == null ? "" : " (" + update.usage().host() + ")");
@@ -144,121 +131,7 @@ final class JobWording {
         .collect(Collectors.joining(", "));
   }
 
-  /**
-   * Returns all ranks of a small job. Of a large one: the culprit, the busiest and fullest, and
-   * some that do not run.
-   */
-  static List<Integer> shownRanks(JobState job, boolean all) {
-    if (all || job.ranks.size() <= MOST_RANK_ROWS) {
-      return IntStream.range(0, job.ranks.size()).boxed().toList();
-    }
-    List<Integer> notable = new ArrayList<>();
-    if (job.stall != null) {
-      notable.add(job.stall.culprit());
-    }
-    if (job.error != null) {
-      job.error.rank().stream().filter(rank -> rank < job.ranks.size()).forEach(notable::add);
-    }
-    for (ToDoubleFunction<RankUpdate.Usage> figure :
-        List.<ToDoubleFunction<RankUpdate.Usage>>of(
-            RankUpdate.Usage::cores,
-            usage -> (double) usage.heapBytes() / (double) usage.heapLimitBytes(),
-            usage -> (double) usage.memoryBytes() / (double) usage.memoryLimitBytes())) {
-      job.ranks.stream()
-          .map(JobState.Heard::current)
-          .filter(Objects::nonNull)
-          .max(Comparator.comparingDouble(update -> figure.applyAsDouble(update.usage())))
-          .ifPresent(update -> notable.add(update.rank()));
-    }
-    Stream.of(RankState.LOST, RankState.SILENT, RankState.FAILED)
-        .forEach(state -> notable.addAll(job.ranksIn(state)));
-    return notable.stream().distinct().limit(MOST_NOTABLE_RANKS).toList();
-  }
-
-  static List<List<String>> rankTable(JobState job, List<Integer> ranks) {
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(List.of("rank", "state", "host", "process", "CPU", "heap", "budget", "now"));
-    ranks.forEach(rank -> rows.add(rankRow(job, rank)));
-    return rows;
-  }
-
-  static List<String> rankRow(JobState job, int rank) {
-    JobState.Heard heard = job.ranks.get(rank);
-    List<String> row =
-        new ArrayList<>(List.of(Integer.toString(rank), EnumLabels.of(job.states.get(rank))));
-    RankUpdate update = heard.update();
-    if (update == null) {
-      row.addAll(List.of(UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, "never reported"));
-      return row;
-    }
-    RankUpdate.Usage usage = update.usage();
-    row.addAll(List.of(usage.host(), Long.toString(usage.process())));
-    if (heard.current() == null) {
-      String blank = update.closed() ? "" : UNKNOWN;
-      row.addAll(
-          List.of(
-              blank,
-              blank,
-              blank,
-              (update.closed() ? "closed " : "last heard ")
-                  + Wording.nanos((double) heard.ageNanos())
-                  + " ago"));
-    } else {
-      row.addAll(
-          List.of(
-              usage.cores() < 0 ? UNKNOWN : Wording.percent(usage.cores()),
-              share(usage.heapBytes(), usage.heapLimitBytes()),
-              share(usage.memoryBytes(), usage.memoryLimitBytes()),
-              activity(update)));
-    }
-    return row;
-  }
-
-  /** Returns a header and then the running and the latest queries; or nothing if there is none. */
-  static List<List<String>> queryTable(JobState job) {
-    Map<List<?>, List<RankUpdate.QueryState>> byQuery = new HashMap<>();
-    for (JobState.Heard rank : job.ranks) {
-      RankUpdate update = rank.update();
-      for (RankUpdate.QueryState query :
-          update == null ? List.<RankUpdate.QueryState>of() : update.queries()) {
-        byQuery
-            .computeIfAbsent(
-                List.of(query.epoch(), query.number(), query.name()), any -> new ArrayList<>())
-            .add(query);
-      }
-    }
-    Stream<List<String>> rows =
-        byQuery.values().stream()
-            .sorted(
-                Comparator.comparing(
-                        (List<RankUpdate.QueryState> parts) ->
-                            parts.stream().anyMatch(RankUpdate.QueryState::running))
-                    .thenComparingInt(parts -> parts.get(0).epoch())
-                    .thenComparingInt(parts -> parts.get(0).number())
-                    .reversed())
-            .limit(MOST_QUERIES)
-            .map(parts -> queryRow(job, parts));
-    return byQuery.isEmpty()
-        ? List.of()
-        : Stream.concat(Stream.of(List.of("query", "state", "time")), rows).toList();
-  }
-
-  private static List<String> queryRow(JobState job, List<RankUpdate.QueryState> parts) {
-    long running = parts.stream().filter(RankUpdate.QueryState::running).count();
-    String state =
-        parts.stream().anyMatch(RankUpdate.QueryState::failed)
-            ? "failed"
-            : running == 0
-                ? "ended"
-                : (job.isOver() ? "left open on " : "running on ") + Wording.count(running, "rank");
-    return List.of(
-        parts.get(0).name(),
-        state,
-        Wording.nanos(
-            (double) parts.stream().mapToLong(RankUpdate.QueryState::nanos).max().orElseThrow()));
-  }
-
-  private static String activity(RankUpdate update) {
+  static String activity(RankUpdate update) {
     RankUpdate.Wait wait = update.waiting();
     if (wait != null && wait.awaited() >= 0) {
       return wait.awaited() == update.rank()
@@ -266,11 +139,5 @@ final class JobWording {
           : "waiting for rank " + wait.awaited() + " in " + wait.operation();
     }
     return update.activity();
-  }
-
-  private static String share(long bytes, long limit) {
-    return Wording.percent((double) bytes / (double) limit)
-        + " of "
-        + Wording.bytes((double) limit);
   }
 }

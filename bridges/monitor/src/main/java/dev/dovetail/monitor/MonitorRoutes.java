@@ -2,11 +2,8 @@ package dev.dovetail.monitor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsExchange;
-import dev.dovetail.json.RunDocument;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.live.UpdateCodec;
 import dev.dovetail.profile.internal.text.Wording;
@@ -28,12 +25,13 @@ import org.jspecify.annotations.Nullable;
 /** What each path of the monitor answers. */
 final class MonitorRoutes extends Router {
   private static final String HTML = "text/html; charset=utf-8";
+  private static final String JSON = "application/json";
   private static final String TEXT = "text/plain; charset=utf-8";
 
   /** How long the page waits for a first analysis, and how long the others do. */
-  private static final Duration PAGE_PATIENCE = Duration.ofMillis(1500);
+  private static final Duration PAGE_TIMEOUT = Duration.ofMillis(1500);
 
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Duration ANALYSIS_TIMEOUT = Duration.ofSeconds(60);
 
   private final Jobs jobs;
   private final Analyst analyst;
@@ -85,8 +83,8 @@ final class MonitorRoutes extends Router {
       } else if (path.equals("/job")) {
         document(job, exchange);
       } else {
-        text(job, exchange);
-      } // the alerts link to /flight
+        text(job, exchange); // also for /flight, to which the alerts link
+      }
     } else {
       Replies.error(
           exchange,
@@ -105,8 +103,7 @@ final class MonitorRoutes extends Router {
       return;
     }
     String have = parameter(exchange, "have");
-    Analyst.Result result =
-        analyst.read(job, false, have.isEmpty() ? PAGE_PATIENCE : Duration.ZERO);
+    Analyst.Result result = analyst.read(job, false, have.isEmpty() ? PAGE_TIMEOUT : Duration.ZERO);
     String html =
         JobPage.of(
             job.state(),
@@ -124,7 +121,7 @@ final class MonitorRoutes extends Router {
       Replies.ok(exchange, TEXT, text -> text.write("No rank has reported yet.\n"));
       return;
     }
-    Analyst.Result result = analyst.read(job, false, PATIENCE);
+    Analyst.Result result = analyst.read(job, false, ANALYSIS_TIMEOUT);
     String others =
         states().stream()
             .filter(other -> !other.name.equals(job.name))
@@ -140,8 +137,12 @@ final class MonitorRoutes extends Router {
 
   private void document(@Nullable MonitoredJob job, HttpExchange exchange)
       throws IOException, InterruptedException {
-    Analyst.Result result = job == null ? null : analyst.read(job, true, PATIENCE);
-    RunReport run = job == null ? RunReport.of(List.of()) : result == null ? null : result.run();
+    if (job == null) {
+      Replies.stream(exchange, JSON, JobDocument::writeEmpty);
+      return;
+    }
+    Analyst.Result result = analyst.read(job, true, ANALYSIS_TIMEOUT);
+    RunReport run = result == null ? null : result.run();
     if (run == null) {
       Replies.error(
           exchange,
@@ -150,15 +151,10 @@ final class MonitorRoutes extends Router {
       return;
     }
     try {
-      ObjectNode live = JsonNodeFactory.instance.objectNode().putNull("stall");
-      if (job != null) {
-        JobFields.add(live, job.state());
-      }
-      Replies.stream(exchange, "application/json", text -> RunDocument.write(run, live, text));
+      JobState state = job.state();
+      Replies.stream(exchange, JSON, text -> JobDocument.write(state, run, text));
     } finally {
-      if (job != null) {
-        analyst.release(job);
-      }
+      analyst.release(job);
     }
   }
 

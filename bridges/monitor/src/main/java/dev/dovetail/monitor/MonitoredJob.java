@@ -132,13 +132,13 @@ final class MonitoredJob {
   }
 
   JobState state() {
-    List<JobState.Heard> heard = new ArrayList<>(slots.length);
+    List<JobState.LastUpdate> heard = new ArrayList<>(slots.length);
     Failure known;
     synchronized (this) {
       long now = clock.getAsLong();
       known = launchersFailure;
       for (Slot slot : slots) {
-        heard.add(new JobState.Heard(slot.update, now - slot.heardAt, slot.stacks));
+        heard.add(new JobState.LastUpdate(slot.update, now - slot.heardAt, slot.stacks));
       }
     }
     return new JobState(name, heard, known);

@@ -25,9 +25,9 @@ record StallChain(int culprit, RankUpdate.Wait longest, boolean circular, List<G
   /** Ranks that wait for one rank in one operation. */
   record Group(List<Integer> ranks, RankUpdate.Wait longest) {}
 
-  static @Nullable StallChain of(List<JobState.Heard> ranks) {
+  static @Nullable StallChain of(List<JobState.LastUpdate> ranks) {
     Map<Integer, RankUpdate.Wait> waits = new TreeMap<>();
-    for (JobState.Heard rank : ranks) {
+    for (JobState.LastUpdate rank : ranks) {
       RankUpdate update = rank.current();
       RankUpdate.Wait wait = update == null ? null : update.waiting();
       if (update != null && wait != null && wait.awaited() >= 0) {

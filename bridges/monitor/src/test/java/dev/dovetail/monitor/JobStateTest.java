@@ -99,4 +99,14 @@ class JobStateTest {
     assertThat(job.state().states).containsOnly(RankState.LOST);
     assertThat(job.state().error.rank()).isEmpty();
   }
+
+  @Test
+  void aLaunchersFailureThatNamesNoRankOfALargeJobAddsNoRow() {
+    MonitoredJob large = new MonitoredJob("j", "j", 1, 40, () -> now);
+    for (int rank : new int[] {-1, 40}) {
+      large.fail(Failure.of(Failure.Kind.ABORTED, rank, "the driver gave up"));
+      assertThat(JobText.of(large.state(), null)).contains("the job failed: the driver gave up");
+      assertThat(JobTables.shownRanks(large.state(), false)).doesNotContain(rank);
+    }
+  }
 }

@@ -221,6 +221,8 @@ class MonitorTest {
     assertThat(job.job().get("states").toString()).isEqualTo("[\"ended\",\"failed\"]");
     assertThat(job.job().at("/error/rank").asInt()).isEqualTo(1);
     assertThat(job.job().at("/error/kind").asText()).isEqualTo("aborted");
+    assertThat(job.job().get("verdict").asText())
+        .isEqualTo("the run failed: rank 1 exited with status 3");
   }
 
   @Test

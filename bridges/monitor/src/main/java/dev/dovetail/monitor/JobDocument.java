@@ -1,34 +1,43 @@
 package dev.dovetail.monitor;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dovetail.json.RunDocument;
 import dev.dovetail.profile.Failure;
+import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.live.RankUpdate;
 import dev.dovetail.stats.internal.EnumLabels;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.List;
 import java.util.Map;
 
-/** What a live run document has beyond a saved one. */
-final class JobFields {
-  private JobFields() {}
+/** A job's run document, with the fields that only a live job has. */
+final class JobDocument {
+  private JobDocument() {}
 
-  static void add(ObjectNode document, JobState job) {
+  static void write(JobState job, RunReport run, Writer out) throws IOException {
+    // A copy of the run is judged again, so it is made only for an error that the reports lack.
+    Failure error = job.error;
+    RunReport shown =
+        error == null || error.equals(run.error().orElse(null)) ? run : run.withError(error);
+    RunDocument.write(shown, fields(job), out);
+  }
+
+  static void writeEmpty(Writer out) throws IOException {
+    RunDocument.write(
+        RunReport.of(List.of()), JsonNodeFactory.instance.objectNode().putNull("stall"), out);
+  }
+
+  private static ObjectNode fields(JobState job) {
+    ObjectNode document = JsonNodeFactory.instance.objectNode().putNull("stall");
     document.put("job", job.name).put("over", job.isOver()).put("now", JobWording.headline(job));
     ArrayNode states = document.putArray("states");
     job.states.forEach(state -> states.add(EnumLabels.of(state)));
-    Failure error = job.error;
-    if (error != null) {
-      document.put("verdict", "the run failed: " + error.text());
-      ObjectNode node =
-          document
-              .putObject("error")
-              .putNull("rank")
-              .put("kind", EnumLabels.of(error.kind()))
-              .put("text", error.text());
-      error.rank().ifPresent(rank -> node.put("rank", rank));
-    }
     StallChain stall = job.stall;
     if (stall != null) {
-      if (error == null) {
+      if (job.error == null) {
         document.put("verdict", JobWording.headline(job));
       }
       ObjectNode node = document.putObject("stall").put("rank", stall.culprit());
@@ -48,6 +57,7 @@ final class JobFields {
                           "name", stack.name(), "state", stack.state(), "frames", stack.frames()))
               .toList());
     }
+    return document;
   }
 
   private static void addWait(ObjectNode node, RankUpdate.Wait wait) {
