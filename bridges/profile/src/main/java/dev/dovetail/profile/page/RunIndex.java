@@ -24,7 +24,7 @@ public final class RunIndex {
    * @param page the path of its page, relative to the index, with {@code /} between folders
    * @param label what tells it from the others, such as its input
    * @param exitStatus its program's exit status
-   * @param report null if the run left none, in which case it gets no link
+   * @param report null if the run left none, in which case it gets no link and counts as failed
    */
   public record Entry(String page, String label, int exitStatus, @Nullable RunReport report) {}
 
@@ -78,7 +78,7 @@ public final class RunIndex {
   }
 
   private static boolean failed(Entry run) {
-    return run.exitStatus() != 0 || (run.report() != null && run.report().error().isPresent());
+    return run.exitStatus() != 0 || run.report() == null || run.report().error().isPresent();
   }
 
   /** Encodes all but the slashes, so that no file name can be taken for a scheme or a fragment. */
