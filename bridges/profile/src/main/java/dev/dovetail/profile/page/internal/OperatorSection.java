@@ -77,17 +77,7 @@ final class OperatorSection {
     html.svg(TimeAxis.WIDTH, allRows * ROW + 6 * ranks.size() + 24, "Each rank's spans over time");
     int top = 2;
     for (RankData rank : ranks) {
-      html.element(
-          "text",
-          "rank " + rank.rank(),
-          "x",
-          TimeAxis.LEFT - 8,
-          "y",
-          top + 12,
-          "text-anchor",
-          "end",
-          "class",
-          blamed.contains(rank.rank()) ? "blamed" : "");
+      TimeAxis.labelRank(html, rank.rank(), top + 12, blamed.contains(rank.rank()));
       QueryData query = Objects.requireNonNull(rank.query());
       int[] rows = rows(rank);
       for (int i = 1; i < rows.length; i++) {

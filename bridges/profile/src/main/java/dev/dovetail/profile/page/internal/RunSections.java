@@ -134,7 +134,7 @@ public final class RunSections {
     List<OperationProfile> operations = run.operations();
     sizes(html, run, operations);
     if (!operations.isEmpty()) {
-      html.section("operations", "Operations", "Calls of one name are folded. Longest first.");
+      html.section("operations", "Operations", "Calls of one name are added up. Longest first.");
       OperationList.draw(html, operations, false, run.missingRanks());
       html.close();
     }

@@ -78,6 +78,21 @@ public final class TimeAxis {
     return LEFT + PLOT * Math.max(0, Math.min(1, (double) (instant - from) / nanos));
   }
 
+  /** Draws a rank's name to the left of the plot. */
+  static void labelRank(Html html, int rank, int y, boolean blamed) {
+    html.element(
+        "text",
+        "rank " + rank,
+        "x",
+        LEFT - 8,
+        "y",
+        y,
+        "text-anchor",
+        "end",
+        "class",
+        blamed ? "blamed" : "");
+  }
+
   /** Draws round times below a plot that ends at a height. */
   void draw(Html html, double bottom) {
     draw(html, bottom, nanos);

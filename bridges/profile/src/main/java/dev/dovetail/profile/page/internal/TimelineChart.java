@@ -7,9 +7,9 @@ import dev.dovetail.profile.internal.text.Wording;
 import dev.dovetail.profile.internal.trace.Activity;
 import dev.dovetail.profile.internal.trace.Activity.Track;
 import dev.dovetail.profile.page.internal.TimeAxis.Lane;
+import dev.dovetail.stats.internal.EnumLabels;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 
 /** One lane a rank. In each slice of time, a colour's height is its share of that slice. */
@@ -40,24 +40,21 @@ final class TimelineChart {
     for (Lane lane : axis.lanes()) {
       int rank = lane.report().rank();
       html.open("g", "class", "lane").element("title", totals(lane));
-      html.open(
-          "text",
-          "x",
-          TimeAxis.LEFT - 8,
-          "y",
-          top + height / 2 + 4,
-          "text-anchor",
-          "end",
-          "class",
-          blamed.contains(rank) ? "blamed" : "");
-      html.text("rank " + rank).close();
+      TimeAxis.labelRank(html, rank, top + height / 2 + 4, blamed.contains(rank));
       String ground = box(TimeAxis.LEFT, TimeAxis.LEFT + TimeAxis.PLOT, top, top + height);
       html.element("path", "", "class", "outside", "d", ground);
       for (Track track : TRACKS) {
         String shape = shape(axis, lane, track, top, height);
         if (!shape.isEmpty()) {
           html.element(
-              "path", "", "class", name(track), "d", shape, "shape-rendering", "crispEdges");
+              "path",
+              "",
+              "class",
+              EnumLabels.of(track),
+              "d",
+              shape,
+              "shape-rendering",
+              "crispEdges");
         }
       }
       String critical = underline(axis, path, rank, top + height, pitch - height - 1);
@@ -143,12 +140,11 @@ final class TimelineChart {
       for (int slice = 0; slice < Activity.SLICES; slice++) {
         nanos += lane.activity().get(track, slice);
       }
-      text.append(", ").append(name(track)).append(' ').append(Wording.nanos((double) nanos));
+      text.append(", ")
+          .append(EnumLabels.of(track))
+          .append(' ')
+          .append(Wording.nanos((double) nanos));
     }
     return text.toString();
-  }
-
-  private static String name(Track track) {
-    return track.name().toLowerCase(Locale.ROOT);
   }
 }
