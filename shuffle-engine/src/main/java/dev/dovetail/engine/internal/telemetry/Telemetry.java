@@ -238,7 +238,8 @@ public final class Telemetry implements EngineListener {
     switch (cause) {
       case BACKPRESSURE -> tracer.blocked(nanos);
       case DISK -> tracer.stalled(nanos);
-      case MESSAGE, GATHER -> tracer.waitedUntraced(nanos);
+      case MESSAGE -> tracer.waitedUntraced(nanos);
+      case GATHER -> tracer.waitedForGather(nanos);
       default -> {}
     }
   }

@@ -152,6 +152,21 @@ public final class CallTracer {
     threads.get().untraced += nanos;
   }
 
+  /**
+   * It has waited for a gather. All ranks leave one together, so a gather before the thread's first
+   * call in the window is no part of the window's work, and neither is what came before it.
+   */
+  public void waitedForGather(long nanos) {
+    ThreadSteps steps = threads.get();
+    if (!enabled || steps.window == windowNumber.getAsLong()) {
+      steps.untraced += nanos;
+    } else {
+      long now = clock.getAsLong();
+      steps.probe(host, now, true);
+      steps.beginStep(now);
+    }
+  }
+
   /** From any thread: the whole process has stood still, for a {@link PauseRow#KIND}. */
   public void paused(int kind, long at, long nanos) {
     List<StretchSample> queries = openQueries.get();

@@ -260,6 +260,17 @@ class ReplayTest {
   }
 
   @Test
+  void aGatherBeforeTheFirstCallIsNotTakenOutOfASlowRanksFirstStep() {
+    ScriptedJob job = ScriptedJob.traced(3);
+    job.statistics.forEach(Statistics::clear);
+    job.profilers.forEach(profiler -> profiler.tracer().waitedForGather(800 * MS));
+    RunReport run = job.repeat(4, call -> call.work[2] = 400 * MS).report();
+
+    assertThat(causes(run)).containsExactly("own-code 2");
+    assertThat(run.repairs().get(0).savesSeconds()).isCloseTo(1.6, within(0.01));
+  }
+
+  @Test
   void mostRanksBeingSlowerThanOneIsNotCalledHealthy() {
     RunReport run = steps(4, 20, 60 * MS, (call, step) -> call.work[0] = 30 * MS);
 
