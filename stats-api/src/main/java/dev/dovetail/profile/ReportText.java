@@ -19,8 +19,9 @@ final class ReportText {
   private ReportText() {}
 
   static String report(RunReport run) {
-    List<String> lines =
-        new ArrayList<>(List.of(RunText.summary(run.data()), "", RunText.ranks(run.data())));
+    List<String> lines = new ArrayList<>(List.of(RunText.summary(run.data())));
+    RunText.links(run.data()).ifPresent(lines::add);
+    lines.addAll(List.of("", RunText.ranks(run.data())));
     run.query().ifPresent(query -> lines.addAll(List.of("", query.tree())));
     addQueries(lines, run.queries());
     addOperations(lines, "Operations", run.data().isQuery() ? List.of() : run.operations());

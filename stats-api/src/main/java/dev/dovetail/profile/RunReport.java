@@ -2,6 +2,7 @@ package dev.dovetail.profile;
 
 import dev.dovetail.profile.internal.format.DumpFiles;
 import dev.dovetail.profile.internal.replay.Replay;
+import dev.dovetail.profile.internal.trace.FailureData;
 import dev.dovetail.profile.internal.trace.RunData;
 import dev.dovetail.profile.internal.trace.WindowData;
 import dev.dovetail.stats.internal.EnumLabels;
@@ -65,11 +66,11 @@ public final class RunReport {
         throw new IllegalArgumentException("there are two reports of rank " + before.rank());
       }
     }
-    List<Failure> failures = ranks.stream().flatMap(rank -> rank.failure().stream()).toList();
-    Comparator<Failure> rootCauseFirst =
-        Comparator.comparing(Failure::kind)
-            .thenComparing(failure -> -Collections.frequency(failures, failure));
-    return new RunReport(ranks, failures.stream().min(rootCauseFirst).orElse(null));
+    return new RunReport(
+        ranks,
+        FailureData.rootCause(ranks.stream().map(rank -> rank.data().failure()))
+            .map(Failure::from)
+            .orElse(null));
   }
 
   /**
@@ -82,8 +83,10 @@ public final class RunReport {
   }
 
   /** Returns a copy whose error is one that the ranks could not know, such as an exit status. */
-  public RunReport withError(Failure failure) {
-    return new RunReport(ranks, failure);
+  public synchronized RunReport withError(Failure failure) {
+    RunReport copy = new RunReport(ranks, failure);
+    copy.verdict = verdict;
+    return copy;
   }
 
   /** Returns the reports that are present, in the order of their ranks. */

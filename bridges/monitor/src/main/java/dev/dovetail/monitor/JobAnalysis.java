@@ -130,25 +130,17 @@ record JobAnalysis(
             profile.activity(),
             profile.clockOffsets(),
             profile.clockErrors());
-    return new RankData(
-        data.rank(),
-        data.ranks(),
-        data.resets(),
-        data.statisticsInstances(),
-        data.memory(),
-        Snapshot.empty(),
-        Snapshot.empty(),
-        data.failure(),
-        data.seconds(),
-        data.rowsIn(),
-        data.rowsOut(),
-        drawn,
-        data.flights(),
-        List.of(),
-        0,
-        null,
-        null,
-        List.of());
+    return data.with(
+        copy -> {
+          copy.window = Snapshot.empty();
+          copy.lifetime = Snapshot.empty();
+          copy.profile = drawn;
+          copy.events = List.of();
+          copy.droppedEvents = 0;
+          copy.trace = null;
+          copy.query = null;
+          copy.queries = List.of();
+        });
   }
 
   private static boolean isFarBehind(RankUpdate.Report report, RankUpdate.Report latest) {

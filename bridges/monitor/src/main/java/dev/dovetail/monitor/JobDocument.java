@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dovetail.json.RunDocument;
-import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.live.RankUpdate;
 import dev.dovetail.stats.internal.EnumLabels;
@@ -18,11 +17,7 @@ final class JobDocument {
   private JobDocument() {}
 
   static void write(JobState job, RunReport run, Writer out) throws IOException {
-    // A copy of the run is judged again, so it is made only for an error that the reports lack.
-    Failure error = job.error;
-    RunReport shown =
-        error == null || error.equals(run.error().orElse(null)) ? run : run.withError(error);
-    RunDocument.write(shown, fields(job), out);
+    RunDocument.write(job.error == null ? run : run.withError(job.error), fields(job), out);
   }
 
   static void writeEmpty(Writer out) throws IOException {

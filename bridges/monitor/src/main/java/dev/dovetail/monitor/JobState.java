@@ -3,13 +3,9 @@ package dev.dovetail.monitor;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.internal.live.RankUpdate;
 import dev.dovetail.profile.internal.trace.FailureData;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +53,11 @@ final class JobState {
         ranks.stream()
             .map(rank -> stateOf(rank, !anyRuns && rank.ageNanos >= timeout))
             .toArray(RankState[]::new);
-    Failure agreed = rootCause(updates);
+    Failure agreed =
+        FailureData.rootCause(
+                updates.stream().filter(update -> !hasExited(update)).map(RankUpdate::failure))
+            .map(JobState::toFailure)
+            .orElse(null);
     Failure cause =
         agreed == null && launchersFailure != null ? abortedIfClosed(launchersFailure) : agreed;
     int culprit = blamedRank(cause);
@@ -113,24 +113,6 @@ final class JobState {
     return timedOut
         ? RankState.LOST
         : rank.ageNanos < SILENT_NANOS ? RankState.RUNNING : RankState.SILENT;
-  }
-
-  /** Prefers the kind that is likeliest to be a cause, and then what most ranks say. */
-  private static @Nullable Failure rootCause(List<RankUpdate> updates) {
-    Map<FailureData, Long> counts =
-        updates.stream()
-            .filter(update -> !hasExited(update))
-            .map(RankUpdate::failure)
-            .filter(Objects::nonNull)
-            .collect(
-                Collectors.groupingBy(
-                    failure -> failure, LinkedHashMap::new, Collectors.counting()));
-    return counts.entrySet().stream()
-        .min(
-            Comparator.comparingInt((Map.Entry<FailureData, Long> entry) -> entry.getKey().kind())
-                .thenComparingLong(entry -> -entry.getValue()))
-        .map(entry -> toFailure(entry.getKey()))
-        .orElse(null);
   }
 
   @SuppressWarnings("EnumOrdinal") // as FailureData defines it

@@ -8,9 +8,12 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dovetail.buffer.Reservation;
 import dev.dovetail.engine.Chunk;
+import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Work;
 import dev.dovetail.json.RunDocument;
 import dev.dovetail.profile.Failure;
+import dev.dovetail.profile.RankListener;
+import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -18,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,6 +109,34 @@ class MonitorTest {
               assertThat(job.job().path("now").asText())
                   .startsWith("rank 2 ")
                   .endsWith("the ranks wait for each other"));
+    }
+  }
+
+  @Test
+  void aRankThatWaitsForAListenerAsItClosesIsNotCalledStuck() throws Exception {
+    CountDownLatch release = new CountDownLatch(1);
+    try (Watched job = new Watched(monitor.address(), 1)) {
+      Engine engine = job.engines.get(0);
+      engine.listen(
+          new RankListener() {
+            @Override
+            public void queryEnded(RankReport report) {
+              try {
+                release.await();
+              } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+              }
+            }
+          });
+      engine.context().query("q").close();
+      Thread closing = new Thread(engine::close);
+      closing.start();
+      while (closing.isAlive()) {
+        assertThat(job.text("/report")).doesNotContain("stuck");
+        closing.join(200);
+      }
+    } finally {
+      release.countDown();
     }
   }
 

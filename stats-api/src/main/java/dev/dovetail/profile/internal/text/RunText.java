@@ -1,10 +1,14 @@
 package dev.dovetail.profile.internal.text;
 
+import dev.dovetail.profile.internal.trace.LinkFigures;
 import dev.dovetail.profile.internal.trace.RankData;
 import dev.dovetail.profile.internal.trace.RunData;
+import dev.dovetail.stats.Metric;
+import dev.dovetail.stats.internal.Catalogue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** The summary line and the table of ranks, which the report, the page and the command share. */
 public final class RunText {
@@ -31,6 +35,29 @@ public final class RunText {
                 : ", %s in, %s out"
                     .formatted(
                         Wording.count(run.rowsIn(), "row"), Wording.count(run.rowsOut(), "row")));
+  }
+
+  /** Returns a line on the transports and compression, unless all links are uncompressed TCP. */
+  public static Optional<String> links(RunData run) {
+    List<String> transports =
+        run.ranks().stream().flatMap(LinkFigures::transports).distinct().sorted().toList();
+    long input = total(run, Catalogue.COMPRESSION_INPUT);
+    if (input == 0 && transports.stream().allMatch("tcp"::equals)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "links "
+            + String.join(" and ", transports)
+            + (input == 0
+                ? ""
+                : "; %s compressed to %s"
+                    .formatted(
+                        Wording.bytes((double) input),
+                        Wording.bytes((double) total(run, Catalogue.COMPRESSION_OUTPUT)))));
+  }
+
+  private static long total(RunData run, Metric metric) {
+    return run.ranks().stream().mapToLong(rank -> LinkFigures.sum(rank.window(), metric)).sum();
   }
 
   /** Returns a header and then one row for each rank that reported. */

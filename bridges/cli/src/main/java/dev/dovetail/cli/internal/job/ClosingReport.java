@@ -4,12 +4,9 @@ import dev.dovetail.engine.internal.config.Sizes;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
 import dev.dovetail.profile.internal.text.RunText;
-import dev.dovetail.profile.internal.trace.LinkFigures;
 import dev.dovetail.profile.internal.trace.RunData;
 import dev.dovetail.profile.internal.verdict.HotKey;
 import dev.dovetail.profile.internal.view.ReportData;
-import dev.dovetail.stats.Metric;
-import dev.dovetail.stats.internal.Catalogue;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -21,7 +18,7 @@ final class ClosingReport {
   static String of(RunReport run) {
     RunData data = ReportData.of(run);
     return totals(data)
-        + links(data)
+        + RunText.links(data).map(line -> format("%s%n", line)).orElse("")
         + format(
             "%n%s%n%n%s%n%s%s%n",
             RunText.ranks(data),
@@ -47,28 +44,6 @@ final class ClosingReport {
     return format(
         "rows  %,d in, %,d out%ntime  %.3f s%nrate  %,.0f rows/s, %s%n",
         in, out, seconds, in / seconds, rate);
-  }
-
-  /** Says nothing of uncompressed TCP. */
-  private static String links(RunData run) {
-    List<String> transports =
-        run.ranks().stream().flatMap(LinkFigures::transports).distinct().sorted().toList();
-    long input = total(run, Catalogue.COMPRESSION_INPUT);
-    if (input == 0 && transports.stream().allMatch("tcp"::equals)) {
-      return "";
-    }
-    return format(
-        "links %s%s%n",
-        String.join(" and ", transports),
-        input == 0
-            ? ""
-            : format(
-                "; %s compressed to %s",
-                Sizes.format(input), Sizes.format(total(run, Catalogue.COMPRESSION_OUTPUT))));
-  }
-
-  private static long total(RunData run, Metric metric) {
-    return run.ranks().stream().mapToLong(rank -> LinkFigures.sum(rank.window(), metric)).sum();
   }
 
   private static String audit(List<RankReport> ranks) {
