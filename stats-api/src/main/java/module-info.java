@@ -35,7 +35,8 @@ module dev.dovetail.stats {
       dev.dovetail.cli,
       dev.dovetail.engine,
       dev.dovetail.profile.page;
-  exports dev.dovetail.profile.internal.trace to dev.dovetail.spark,
+  exports dev.dovetail.profile.internal.trace to
+      dev.dovetail.spark,
       dev.dovetail.monitor,
       dev.dovetail.cli,
       dev.dovetail.engine,

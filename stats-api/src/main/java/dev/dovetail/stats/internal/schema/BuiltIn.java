@@ -69,7 +69,9 @@ public enum BuiltIn {
   COMPRESSION_TIME(COUNTER, NANOSECONDS, "Time that the compression threads spent compressing."),
   /** Labels: codec. */
   DECOMPRESSION_TIME(
-      COUNTER, NANOSECONDS, "Time that the compression threads spent checking and expanding received blocks."),
+      COUNTER,
+      NANOSECONDS,
+      "Time that the compression threads spent checking and expanding received blocks."),
   EAGER_SENDS(COUNTER, COUNT, "Small chunks sent at once against standing credit."),
   RENDEZVOUS_SENDS(
       COUNTER, COUNT, "Large chunks sent into memory that the receiver had set aside."),

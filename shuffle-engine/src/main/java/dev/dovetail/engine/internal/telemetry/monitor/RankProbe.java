@@ -92,7 +92,7 @@ public final class RankProbe {
     long now = System.nanoTime();
     long loopHeldNanos = profiler.sinceTickNanos();
     // A closing engine stops its loop first, and then waits for listeners and files.
-boolean loopHeld = loopHeldNanos > LOOP_HELD_NANOS && !source.isClosed();
+    boolean loopHeld = loopHeldNanos > LOOP_HELD_NANOS && !source.isClosed();
     return new RankUpdate(
         job,
         source.run(),
