@@ -41,6 +41,8 @@ final class StepCauses {
   private final long[][] runDelay;
   private final Set<int[]> slots = Collections.newSetFromMap(new IdentityHashMap<>());
   private final IdentityHashMap<int[], Cores> coresBySlot = new IdentityHashMap<>();
+  private final IdentityHashMap<int[], Long> skewedOwn = new IdentityHashMap<>();
+  private final IdentityHashMap<int[], Long> skewedConsuming = new IdentityHashMap<>();
 
   StepCauses(Alignment run, double runNanos) {
     this.run = run;
@@ -69,11 +71,11 @@ final class StepCauses {
   /** Explains a step that has a lasting excess. */
   Part explain(Excess excess, RankTrace rank, int step) {
     long nanos = excess.lasting[rank.rank][step];
-    Call skewed = skewedCall(rank, step, nanos, excess.values[rank.rank][step] - nanos);
-    // Work that is spread comes back in an equal share.
+    Call skewed = skewedCall(excess, rank, step);
+    // Work that is spread comes back in an equal share, and so does that of the other skewed ranks.
     long removed =
         Math.min(
-            skewed == null ? nanos : nanos - nanos / run.ranks.size(),
+            skewed == null ? nanos : nanos - skewedNanos(excess, rank, step) / run.ranks.size(),
             beyondSharing(rank, step, skewed != null));
     Reason reason =
         skewed != null
@@ -143,6 +145,21 @@ final class StepCauses {
     return total(rank.rank, step)
         - cores.idle.typical()
         - work * rank.ranksOnHost / rank.coresOnHost;
+  }
+
+  /** Returns the excess that skew explains in the same step of all ranks. */
+  private long skewedNanos(Excess excess, RankTrace rank, int step) {
+    return (excess == own ? skewedOwn : skewedConsuming)
+        .computeIfAbsent(
+            Objects.requireNonNull(slot(rank, step)),
+            steps ->
+                run.ranks.stream()
+                    .filter(
+                        each ->
+                            excess.lasting[each.rank][steps[each.rank]] > 0
+                                && skewedCall(excess, each, steps[each.rank]) != null)
+                    .mapToLong(each -> excess.lasting[each.rank][steps[each.rank]])
+                    .sum());
   }
 
   private long total(int rank, int step) {
@@ -220,7 +237,9 @@ final class StepCauses {
   /**
    * A step works on what its call sends or streams, and on what the calls just awaited received.
    */
-  private @Nullable Call skewedCall(RankTrace rank, int step, long nanos, long typical) {
+  private @Nullable Call skewedCall(Excess excess, RankTrace rank, int step) {
+    long nanos = excess.lasting[rank.rank][step];
+    long typical = excess.values[rank.rank][step] - nanos;
     Call call = run.completeCall(rank, step);
     if (call != null) {
       boolean streamed =

@@ -164,6 +164,27 @@ class ReplayTest {
     assertThat(run.findings().get(0).advice()).contains("more partitions do not split a key");
   }
 
+  @ParameterizedTest
+  @CsvSource({"10, 10", "12, 8"})
+  void theWorkOfTwoHotRanksIsSpreadAndNoneIsDropped(int first, int second) {
+    RunReport run =
+        ScriptedJob.traced(4)
+            .repeat(
+                "groups",
+                1,
+                call -> {
+                  for (int[] row : call.bytes) {
+                    row[1] *= first;
+                    row[3] *= second;
+                  }
+                })
+            .work(150 * MS, first * 150 * MS, 150 * MS, second * 150 * MS)
+            .report();
+
+    assertThat(causes(run)).containsExactlyInAnyOrder("skew 1", "skew 3");
+    assertThat(run.repairs().get(1).secondsAfter()).isCloseTo(22 * 0.15 / 4, within(0.02));
+  }
+
   @Test
   void aSlowRankThatChangesFromStepToStepIsImbalanceWithItsCost() {
     RunReport run = steps(4, 40, 25 * MS, (call, step) -> call.work[step % 4] += 20 * MS);
