@@ -250,6 +250,14 @@ class EventLogTest {
   }
 
   @Test
+  void aRollingLogsFileDoesNotHideTheOtherLogsOfItsFolder() throws IOException {
+    Files.write(folder.resolve("events_1_app"), bytes(lines));
+
+    assertThatThrownBy(() -> EventLog.read(folder))
+        .hasMessage("it holds 2 Spark event logs; name one of events_1_app, log");
+  }
+
+  @Test
   void otherFilesAreNoLog() throws IOException {
     for (String text : List.of("", "a,b\n1,2\n", "{\"Event\":\"click\"}\n", "ZVI is a ticker")) {
       assertThat(EventLog.read(Files.writeString(folder.resolve("file"), text))).isEmpty();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.dovetail.sparklog.MadeLog.MadeTask;
+import dev.dovetail.sparklog.internal.output.SparkText;
 import dev.dovetail.sparklog.internal.verdict.SparkCause;
 import dev.dovetail.sparklog.internal.verdict.SparkFinding;
 import dev.dovetail.sparklog.internal.verdict.TimeUse;
@@ -177,6 +178,42 @@ class VerdictTest {
         .extracting(SparkFinding::cause)
         .doesNotContain(SparkCause.EXECUTOR_START);
     assertThat(verdict(lines, 0).twice().orElseThrow().executors()).isEqualTo(8);
+  }
+
+  @Test
+  void waitingForALostExecutorsReplacementIsAFindingThoughNoTaskFailed() throws IOException {
+    MadeLog one = MadeLog.warm(1, 2);
+    one.addExecutor("new", 2, 6000);
+    one.lose(0);
+    one.query("q", () -> one.stage(tasks(4, 300)));
+
+    SparkFinding finding = verdict(one.lines(), 0).findings().get(0);
+
+    assertThat(finding.cause()).isEqualTo(SparkCause.EXECUTOR_LOST);
+    assertThat(finding.executor()).isEqualTo("0");
+    assertThat(finding.millisAfter()).isCloseTo(655, withinPercentage(5));
+  }
+
+  @Test
+  void aLongWaitForSlotsThatNothingExplainsIsNotHealthy() throws IOException {
+    MadeLog one = MadeLog.warm(1, 1);
+    List<MadeTask> tasks = tasks(6, 150);
+    tasks.forEach(task -> task.delay = 400);
+    one.query("q", () -> one.stage(tasks));
+
+    assertThat(verdict(one.lines(), 0).headline())
+        .startsWith("cannot tell, because its tasks waited for a slot for 71%");
+  }
+
+  @Test
+  void theTextShowsAShortQueryWhoseTaskFailed() throws IOException {
+    run(tasks(8, 60_000));
+    List<MadeTask> tasks = tasks(8, 20);
+    tasks.get(0).failures = 1;
+    run(tasks);
+
+    assertThat(SparkText.of(MadeLog.read(folder, log.lines())))
+        .contains("although 1 task attempt failed");
   }
 
   @Test

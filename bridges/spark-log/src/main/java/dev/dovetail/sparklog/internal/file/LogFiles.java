@@ -9,6 +9,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,20 +38,23 @@ record LogFiles(List<Path> files, List<String> notes) {
       return new LogFiles(holdsEvents(path) ? List.of(path) : List.of(), List.of());
     }
     List<Path> children = children(path);
-    if (children.stream().anyMatch(child -> index(child) >= 0)) {
-      return rolling(children);
-    }
     if (children.size() == 1 && Files.isDirectory(children.get(0), LinkOption.NOFOLLOW_LINKS)) {
       return find(children.get(0));
     }
-    List<Path> logs = new ArrayList<>();
+    Optional<Path> rolled = children.stream().filter(child -> index(child) >= 0).findFirst();
+    List<Path> logs = new ArrayList<>(rolled.stream().toList());
     for (Path child : children) {
-      if (Files.isDirectory(child) ? name(child).startsWith("eventlog_v2_") : holdsEvents(child)) {
+      if (Files.isDirectory(child)
+          ? name(child).startsWith("eventlog_v2_")
+          : index(child) < 0 && holdsEvents(child)) {
         logs.add(child);
       }
     }
     if (logs.size() > 1) {
-      throw severalLogs(logs.stream().map(LogFiles::name).toList());
+      throw severalLogs(logs.stream().map(LogFiles::name).sorted().toList());
+    }
+    if (rolled.isPresent()) {
+      return rolling(children);
     }
     return logs.isEmpty() ? new LogFiles(List.of(), List.of()) : find(logs.get(0));
   }

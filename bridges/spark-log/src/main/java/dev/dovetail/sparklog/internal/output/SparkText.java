@@ -19,7 +19,9 @@ public final class SparkText {
   /** Further queries are only counted. */
   private static final int MOST_QUERIES = 10;
 
-  /** A shorter query without a finding is only counted, unless it is the longest. */
+  /**
+   * A shorter query without a finding or a failed task is only counted, unless it is the longest.
+   */
   private static final double LEAST_SHARE = 0.05;
 
   private SparkText() {}
@@ -34,6 +36,7 @@ public final class SparkText {
     for (Verdict verdict : all) {
       boolean notable =
           verdict.health() != Verdict.Health.HEALTHY
+              || verdict.hadFailedTasks()
               || verdict.query().millis() >= LEAST_SHARE * report.application().busyMillis();
       if (shown == 0 || (notable && shown < MOST_QUERIES)) {
         shown++;

@@ -114,6 +114,11 @@ public final class QueryWork {
         .toList();
   }
 
+  /** Returns the executors that went during the query, other than by dynamic allocation. */
+  public List<Executor> lostExecutors() {
+    return lost.stream().mapToObj(query.executors()::get).toList();
+  }
+
   public boolean hasOtherTasks() {
     return all.size() > stages.size();
   }

@@ -10,6 +10,7 @@ import dev.dovetail.sparklog.internal.replay.QueryWork;
 import dev.dovetail.sparklog.internal.replay.Scenario;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
@@ -27,10 +28,14 @@ final class Judge {
   private static final double LEAST_MILLIS = 500;
   private static final double NANOS = 1e6;
 
+  /** A query that had no task running for more of its stages' time is not called healthy. */
+  private static final double MOST_UNEXPLAINED_WAIT = 0.5;
+
   private final SparkQuery query;
   private final QueryInfo info;
   private final boolean slotsKnown;
   private final String incomplete;
+  private final Map<TimeUse, Double> uses;
   private OptionalDouble replayed = OptionalDouble.empty();
   private List<SparkFinding> findings = List.of();
   private Optional<Scaling> half = Optional.empty();
@@ -39,6 +44,7 @@ final class Judge {
   Judge(SparkQuery query) {
     this.query = query;
     this.info = query.info();
+    uses = TimeUse.shares(query);
     slotsKnown = query.executors().stream().allMatch(executor -> executor.slots() > 0);
     incomplete =
         slotsKnown
@@ -85,7 +91,16 @@ final class Judge {
                         stage.tasks().size()))
             .toList();
     return new Verdict(
-        info, health, headline, replayed, findings, TimeUse.shares(query), half, twice, spans);
+        info,
+        health,
+        headline,
+        replayed,
+        findings,
+        uses,
+        half,
+        twice,
+        spans,
+        Retries.mention(query).isPresent());
   }
 
   /** Returns words on what went wrong at little cost. */
@@ -131,7 +146,14 @@ final class Judge {
       half = Scaling.half(workload);
       twice = Scaling.twice(workload);
     }
-    return "";
+    double idle = uses.getOrDefault(TimeUse.NO_SLOT, 0.0);
+    return idle > MOST_UNEXPLAINED_WAIT
+            && idle * info.millis() > 2 * LEAST_MILLIS
+            && info.state() == QueryInfo.State.SUCCEEDED
+        ? "its tasks waited for a slot for "
+            + Wording.percent(idle)
+            + " of the time, and no known cause explains that"
+        : "";
   }
 
   private List<Suspect> suspects(QueryWork workload) {
@@ -148,7 +170,9 @@ final class Judge {
       found.add(Spill.find(query, stages));
       found.add(TaskWaits.gc(query, stages));
       found.add(TaskWaits.fetch(query, stages));
-      found.add(Retries.find(query, stages));
+      Optional<Suspect> retries = Retries.find(query, stages);
+      found.add(
+          retries.isPresent() || !slotsKnown ? retries : SlotWaits.executorLoss(workload, stages));
     }
     if (!stages.isEmpty() && slotsKnown) {
       found.add(PartitionCounts.tooMany(info, stages));

@@ -12,7 +12,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** Finds why ready tasks did not run: no executor yet, other queries, or a wait for locality. */
+/**
+ * Finds why ready tasks did not run: no executor yet, a lost one, other queries, or a wait for
+ * locality.
+ */
 final class SlotWaits {
   private SlotWaits() {}
 
@@ -35,15 +38,53 @@ final class SlotWaits {
             .in(most.stage)
             .says(
                 "waited for executors to start",
-                "%s of the %s came after the first stage was submitted: the first of them after %s, the last after %s."
-                    .formatted(
-                        late.size(),
-                        Wording.count(workload.query.executors().size(), "executor"),
-                        Suspect.time((double) (earliest - first)),
-                        Suspect.time((double) (last - first))),
+                late.size() == 1
+                    ? "Executor %s came %s after the first stage was submitted."
+                        .formatted(late.get(0).id(), Suspect.time((double) (last - first)))
+                    : "%s executors came after the first stage was submitted: the first of them after %s, the last after %s."
+                        .formatted(
+                            late.size(),
+                            Suspect.time((double) (earliest - first)),
+                            Suspect.time((double) (last - first))),
                 late.get(0).releasable()
                     ? "Have them running before: raise spark.dynamicAllocation.initialExecutors, minExecutors or executorIdleTimeout, or keep spare nodes in the cluster."
                     : "The cluster was slow to start them: keep spare nodes, check the queue's quota, or make their image and jars smaller."));
+  }
+
+  /** For executors whose loss cost no work; {@link Retries} has the others. */
+  static Optional<Suspect> executorLoss(QueryWork workload, List<StageModel> stages) {
+    List<Executor> lost = workload.lostExecutors();
+    if (lost.isEmpty()) {
+      return Optional.empty();
+    }
+    QueryInfo info = workload.query.info();
+    Executor first = Collections.min(lost, Comparator.comparingLong(Executor::removed));
+    StageModel most =
+        Collections.max(
+            stages,
+            Comparator.comparingLong(
+                stage ->
+                    stage.stage.completed() - Math.max(first.removed(), stage.stage.submitted())));
+    return Optional.of(
+        new Suspect(
+                SparkCause.EXECUTOR_LOST,
+                (double) (info.end() - first.removed()),
+                Scenario::keepLostExecutors)
+            .in(most.stage)
+            .on(first)
+            .says(
+                "lacked the slots of "
+                    + (lost.size() == 1
+                        ? "an executor that was"
+                        : lost.size() + " executors that were")
+                    + " removed",
+                "Executor %s on %s was removed %s after the %s began."
+                    .formatted(
+                        first.id(),
+                        first.host(),
+                        Suspect.time((double) (first.removed() - info.start())),
+                        info.noun()),
+                "Find in the cluster's log why it was removed. If for memory, raise spark.executor.memoryOverhead; if preempted, use nodes that are not, or keep spare ones."));
   }
 
   static Optional<Suspect> otherQueries(QueryWork workload, List<StageModel> stages) {

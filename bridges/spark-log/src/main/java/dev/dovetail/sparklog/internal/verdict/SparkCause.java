@@ -17,6 +17,7 @@ public enum SparkCause {
   TOO_MANY_PARTITIONS("partitions"),
   DRIVER("driver"),
   EXECUTOR_START("slots"),
+  EXECUTOR_LOST("slots"),
   OTHER_QUERIES("slots"),
   LOCALITY_WAIT("slots");
 

@@ -23,7 +23,8 @@ public record Verdict(
     Map<TimeUse, Double> uses,
     Optional<Scaling> half,
     Optional<Scaling> twice,
-    List<StageSpan> stages) {
+    List<StageSpan> stages,
+    boolean hadFailedTasks) {
 
   /** Only a query whose time is accounted for is healthy. */
   public enum Health {
