@@ -14,6 +14,22 @@
       <fileMode>0644</fileMode>
     </file>
   </files>
+  <fileSets>
+    <fileSet>
+      <directory>../..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>README.md</include>
+        <include>docs/*</include>
+      </includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>../prometheus/src/main/resources/dev/dovetail/prometheus</directory>
+      <outputDirectory>prometheus</outputDirectory>
+      <fileMode>0644</fileMode>
+    </fileSet>
+  </fileSets>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
