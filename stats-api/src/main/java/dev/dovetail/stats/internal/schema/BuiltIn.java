@@ -58,8 +58,8 @@ public enum BuiltIn {
   PEER_MESSAGES_SEND(COUNTER, COUNT, "Chunks and messages sent to each peer."),
   /** Labels: peer. */
   PEER_MESSAGES_RECV(COUNTER, COUNT, "Chunks and messages received from each peer."),
-  WIRE_SEND(COUNTER, BYTES, "Bytes written to sockets, with headers, metadata and control frames."),
-  WIRE_RECV(COUNTER, BYTES, "Bytes read from sockets, with headers, metadata and control frames."),
+  WIRE_SEND(COUNTER, BYTES, "Bytes written to links, with headers, metadata and control frames."),
+  WIRE_RECV(COUNTER, BYTES, "Bytes read from links, with headers, metadata and control frames."),
   /** Labels: codec. */
   COMPRESSION_INPUT(COUNTER, BYTES, "Bytes of frames that were given to a codec before sending."),
   /** Labels: codec. */
