@@ -49,7 +49,6 @@ module dev.dovetail.stats {
       dev.dovetail.cli,
       dev.dovetail.profile.page;
   exports dev.dovetail.stats.internal to
-      dev.dovetail.cli,
       dev.dovetail.sparklog,
       dev.dovetail.monitor,
       dev.dovetail.arrow,
