@@ -178,7 +178,7 @@ class ReplayTest {
                     row[3] *= second;
                   }
                 })
-            .work(150 * MS, first * 150 * MS, 150 * MS, second * 150 * MS)
+            .work(150 * MS, 150 * MS * first, 150 * MS, 150 * MS * second)
             .report();
 
     assertThat(causes(run)).containsExactlyInAnyOrder("skew 1", "skew 3");
