@@ -3,6 +3,7 @@ package dev.dovetail.engine;
 import static dev.dovetail.engine.Job.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.dovetail.buffer.Buffer;
@@ -42,7 +43,10 @@ class ResetTest {
       job.run(engine -> shuffleAndReset(engine, 10, 100));
 
       assertThat(engineThreads()).isLessThanOrEqualTo(threads);
-      assertThat(descriptors()).isLessThanOrEqualTo(descriptors);
+      // The engine and the JVM read files under /proc at any moment; a leaked descriptor stays.
+      await()
+          .atMost(Job.PATIENCE)
+          .untilAsserted(() -> assertThat(descriptors()).isLessThanOrEqualTo(descriptors));
       assertThat(offHeapInUse(job)).isLessThanOrEqualTo(offHeap);
       for (Engine engine : job.engines) {
         assertThat(ObjectGraph.find(engine, Statistics.class))
