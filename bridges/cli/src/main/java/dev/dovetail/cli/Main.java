@@ -4,6 +4,7 @@ import dev.dovetail.cli.internal.exchange.ExchangeCommand;
 import dev.dovetail.cli.internal.input.BadInput;
 import dev.dovetail.cli.internal.input.ErrorText;
 import dev.dovetail.cli.internal.input.Units;
+import dev.dovetail.cli.internal.launch.ShutdownSignal;
 import dev.dovetail.cli.internal.monitor.MonitorCommand;
 import dev.dovetail.cli.internal.program.ProfileCommand;
 import dev.dovetail.cli.internal.program.RunCommand;
@@ -66,12 +67,14 @@ public final class Main {
         .putIfAbsent("java.util.logging.SimpleFormatter.format", "dovetail: %5$s%n");
     String[] words = withHelpAsOption(arguments);
     CommandLine command = commandLine(words);
+    int status;
     try {
-      System.exit(command.execute(words));
+      status = command.execute(words);
     } catch (OutOfMemoryError e) {
       // picocli hands only exceptions to the handler.
-      System.exit(failed(e, command));
+      status = failed(e, command);
     }
+    ShutdownSignal.exitUnlessSignalled(status);
   }
 
   /** Reads {@code help [COMMAND]} as {@code [COMMAND] --help}. */

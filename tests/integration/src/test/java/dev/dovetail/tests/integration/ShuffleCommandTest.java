@@ -285,7 +285,7 @@ class ShuffleCommandTest {
             }
           });
       running.signal("INT");
-      assertThat(running.awaitExit()).isNotZero();
+      assertThat(running.awaitExit()).isEqualTo(130);
       assertThat(folder).isEmptyDirectory();
     }
   }

@@ -7,8 +7,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Notices Ctrl-C, SIGTERM and SIGHUP, and holds the JVM's exit back until it is closed, so that the
- * thread which opened it can end the run in order. Any thread may ask it.
+ * Notices Ctrl-C, SIGTERM and SIGHUP while it is open, and then holds the JVM's exit back until the
+ * thread which opened it has ended, so that this thread can clean up and print its errors. Any
+ * thread may ask it.
  */
 public final class ShutdownSignal implements AutoCloseable {
   /** The failure of a run that a signal ended. */
@@ -17,8 +18,11 @@ public final class ShutdownSignal implements AutoCloseable {
 
   private static final Duration LONGEST_CLEAN_UP = Duration.ofSeconds(60);
 
+  private static volatile boolean jvmExiting;
+
+  private final Thread opener = Thread.currentThread();
   private final CountDownLatch signalled = new CountDownLatch(1);
-  private final CountDownLatch closed = new CountDownLatch(1);
+  private volatile boolean closed;
   private volatile Runnable onSignal = () -> {};
 
   private ShutdownSignal() {}
@@ -28,6 +32,16 @@ public final class ShutdownSignal implements AutoCloseable {
     ShutdownSignal signal = new ShutdownSignal();
     Runtime.getRuntime().addShutdownHook(new Thread(signal::holdExit, "dovetail-signal"));
     return signal;
+  }
+
+  /**
+   * Ends the process with a status. If a signal is ending it already, this returns and the caller
+   * must end its thread: on JDK 17, a second exit can replace the signal's status with its own.
+   */
+  public static void exitUnlessSignalled(int status) {
+    if (!jvmExiting) {
+      System.exit(status);
+    }
   }
 
   /** Returns whether a signal has come. */
@@ -50,14 +64,19 @@ public final class ShutdownSignal implements AutoCloseable {
 
   @Override
   public void close() {
-    closed.countDown();
+    closed = true;
   }
 
   private void holdExit() {
+    // Set before the read of closed, so that the opener is never awaited inside System.exit.
+    jvmExiting = true;
+    if (closed) {
+      return;
+    }
     signalled.countDown();
     onSignal.run();
     try {
-      var unused = closed.await(LONGEST_CLEAN_UP.toNanos(), TimeUnit.NANOSECONDS);
+      opener.join(LONGEST_CLEAN_UP.toMillis());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
