@@ -54,6 +54,10 @@ final class Judge {
 
   Verdict verdict() {
     String unknown = replay();
+    if (unknown.isEmpty()) {
+      unknown = unexplainedWait();
+    }
+    Optional<String> failures = Retries.mention(query);
     String noun = "the " + info.noun();
     Verdict.Health health;
     String headline;
@@ -73,10 +77,12 @@ final class Judge {
     } else if (info.state() == QueryInfo.State.UNFINISHED) {
       health = Verdict.Health.UNKNOWN;
       headline =
-          noun + " has not ended; so far no executor, stage or setting stands out" + harmless();
+          noun
+              + " has not ended; so far no executor, stage or setting stands out"
+              + harmless(failures);
     } else {
       health = Verdict.Health.HEALTHY;
-      headline = "no executor, stage or setting held " + noun + " up" + harmless();
+      headline = "no executor, stage or setting held " + noun + " up" + harmless(failures);
     }
     List<Verdict.StageSpan> spans =
         query.stages().stream()
@@ -91,22 +97,12 @@ final class Judge {
                         stage.tasks().size()))
             .toList();
     return new Verdict(
-        info,
-        health,
-        headline,
-        replayed,
-        findings,
-        uses,
-        half,
-        twice,
-        spans,
-        Retries.mention(query).isPresent());
+        info, health, headline, replayed, findings, uses, half, twice, spans, failures.isPresent());
   }
 
   /** Returns words on what went wrong at little cost. */
-  private String harmless() {
-    List<String> faults =
-        Stream.concat(Retries.mention(query).stream(), Spill.mention(query).stream()).toList();
+  private String harmless(Optional<String> failures) {
+    List<String> faults = Stream.concat(failures.stream(), Spill.mention(query).stream()).toList();
     return faults.isEmpty() ? "" : ", although " + String.join(" and ", faults);
   }
 
@@ -146,6 +142,11 @@ final class Judge {
       half = Scaling.half(workload);
       twice = Scaling.twice(workload);
     }
+    return "";
+  }
+
+  /** Returns why a query without a finding is still not called healthy, or nothing. */
+  private String unexplainedWait() {
     double idle = uses.getOrDefault(TimeUse.NO_SLOT, 0.0);
     return idle > MOST_UNEXPLAINED_WAIT
             && idle * info.millis() > 2 * LEAST_MILLIS
