@@ -15,6 +15,8 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FinalScrapeTest {
   private static final String RUNNING = "dovetail_rank_running{rank=\"0\",} 1.0";
@@ -73,12 +75,25 @@ class FinalScrapeTest {
     awaitClosed();
   }
 
-  @Test
-  void closingGivesUpOnAServerThatIsOverdue() throws Exception {
-    scrapeAsPrometheus(endpoint);
-    scrapeAsPrometheus(endpoint);
+  @ParameterizedTest
+  @ValueSource(strings = {"0.05", "soon", "NaN", "-1"})
+  void closingGivesUpOnAServerThatIsOverdue(String timeout) throws Exception {
+    scrapeAsPrometheus(endpoint, timeout);
+    scrapeAsPrometheus(endpoint, timeout);
 
     closer.start();
+    awaitClosed();
+  }
+
+  @Test
+  void aScrapeSoonAfterALateOneDoesNotShortenTheWait() throws Exception {
+    scrapeAsPrometheus(endpoint, "600");
+    scrapeAsPrometheus(endpoint, "600");
+
+    closer.start();
+    closer.join(1_000);
+
+    assertThat(scrapeAsPrometheus(endpoint)).contains(ENDED);
     awaitClosed();
   }
 
@@ -128,7 +143,12 @@ class FinalScrapeTest {
   }
 
   private static List<String> scrapeAsPrometheus(PrometheusEndpoint endpoint) throws IOException {
-    String header = "X-Prometheus-Scrape-Timeout-Seconds: 5";
+    return scrapeAsPrometheus(endpoint, "5");
+  }
+
+  private static List<String> scrapeAsPrometheus(PrometheusEndpoint endpoint, String timeout)
+      throws IOException {
+    String header = "X-Prometheus-Scrape-Timeout-Seconds: " + timeout;
     return Http.get(endpoint.port(), "/metrics", header).text().lines().toList();
   }
 }

@@ -48,10 +48,21 @@ public final class FinalScrape {
     }
     long now = System.nanoTime();
     Schedule before = servers.remove(request.getRemoteAddress().getAddress());
-    long intervalNanos = before == null ? limitNanos : now - before.lastNanos();
+    // The gap after a late scrape is too short, but no interval is shorter than its timeout.
+    long intervalNanos =
+        before == null ? limitNanos : Math.max(now - before.lastNanos(), timeoutNanos(request));
     servers.put(request.getRemoteAddress().getAddress(), new Schedule(now, intervalNanos));
     if (servers.size() > MAX_SERVERS) {
       servers.remove(servers.keySet().iterator().next());
+    }
+  }
+
+  private long timeoutNanos(HttpExchange request) {
+    try {
+      double seconds = Double.parseDouble(request.getRequestHeaders().getFirst(SCRAPE_HEADER));
+      return (long) Math.min(limitNanos, seconds * 1e9);
+    } catch (NumberFormatException unreadable) {
+      return 0;
     }
   }
 
