@@ -6,6 +6,7 @@ import dev.dovetail.profile.internal.text.Wording;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.SocketException;
+import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -70,20 +71,26 @@ public final class MonitorClient implements AutoCloseable {
   private void sendLast() {
     closed = true;
     LockSupport.unpark(thread);
-    boolean answers =
-        !failing && System.nanoTime() - answeredAt < 2 * RankUpdate.INTERVAL.toNanos();
+    long waitMillis = lastWaitMillis(failing, Duration.ofNanos(System.nanoTime() - answeredAt));
     Thread sender = new Thread(() -> send(RankUpdate.SEND_REPORT, true), thread.getName());
     sender.setDaemon(true);
     sender.start();
     boolean interrupted = Thread.interrupted(); // a job that is being stopped must still say so
     try {
-      sender.join(answers ? LAST_WAIT_MILLIS : SHORT_WAIT_MILLIS);
+      sender.join(waitMillis);
     } catch (InterruptedException e) {
       interrupted = true;
     }
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  /** A slow monitor counts as answering until an update has taken as long as the last one may. */
+  static long lastWaitMillis(boolean failing, Duration sinceAnswer) {
+    boolean answers =
+        !failing && sinceAnswer.minus(RankUpdate.INTERVAL).toMillis() < LAST_WAIT_MILLIS;
+    return answers ? LAST_WAIT_MILLIS : SHORT_WAIT_MILLIS;
   }
 
   private int send(int extras, boolean isLast) {
