@@ -169,18 +169,23 @@ final class RankRun implements AutoCloseable {
   private RankResult failed(Throwable problem) {
     ErrorText.traceIfAsked(problem);
     Engine started = engine;
-    Failure failure = blame(problem, started == null ? null : started.failure().orElse(null));
+    boolean badInput = isBadInput(problem);
+    Failure failure =
+        badInput
+            ? Failure.of(Failure.Kind.ABORTED, place.rank(), ErrorText.describe(problem))
+            : blame(problem, started == null ? null : started.failure().orElse(null));
     if (started != null && started.failure().isEmpty() && !(problem instanceof DovetailException)) {
       started.abort(problem);
     }
-    return new RankResult(
-        started == null ? null : started.report(), failure, BadInput.matches(problem));
+    return new RankResult(started == null ? null : started.report(), failure, badInput);
+  }
+
+  /** The interrupt that stops a rank can make a good file unreadable. */
+  private synchronized boolean isBadInput(Throwable problem) {
+    return stopReason == null && BadInput.matches(problem);
   }
 
   private synchronized Failure blame(Throwable problem, @Nullable Failure ofEngine) {
-    if (BadInput.matches(problem)) {
-      return Failure.of(Failure.Kind.ABORTED, place.rank(), ErrorText.describe(problem));
-    }
     if (ofEngine != null) {
       return ofEngine;
     }

@@ -85,8 +85,8 @@ final class RankSupervisor {
     if (result != null) {
       status.finished = true;
       status.report = result.report();
-      // A failure after the stop request is an effect of that request.
-      if (!stopping) {
+      // A failure after the stop request is an effect of it. Bad input was found before it.
+      if (!stopping || result.badInput()) {
         causes.add(rank, result);
       }
       return;

@@ -67,6 +67,17 @@ class RankSupervisorTest {
   }
 
   @Test
+  void badInputIsTheCauseEvenIfItsRankReportsAfterTheOrderToStop() {
+    zero.result = failed(Failure.Kind.ABORTED, 1, "rank 1 aborted");
+    after(3);
+    assertThat(one.stopped).isTrue();
+    one.result = new RankResult(null, Failure.of(Failure.Kind.ABORTED, 1, "line 3"), true);
+    assertThat(after(1)).isTrue();
+    assertThat(supervisor.outcome().status()).isEqualTo(2);
+    assertThat(supervisor.outcome().failure().text()).isEqualTo("line 3");
+  }
+
+  @Test
   void anInterruptionStopsEveryRankAndBlamesNone() {
     supervisor.step(Duration.ZERO, true);
     assertThat(zero.stopped && one.stopped).isTrue();
