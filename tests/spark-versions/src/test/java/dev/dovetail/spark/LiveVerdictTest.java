@@ -163,7 +163,7 @@ class LiveVerdictTest {
                     .parallelize(numbers, 6)
                     .mapToPair(n -> new Tuple2<>(n % 7, n))
                     .groupByKey(5)
-                    .foreachPartition(rows -> Thread.sleep(TASK_MILLIS)));
+                    .foreachPartition(rows -> Thread.sleep(3 * TASK_MILLIS)));
 
     assertMatrices(job);
   }

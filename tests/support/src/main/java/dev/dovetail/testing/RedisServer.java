@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,12 +33,12 @@ public final class RedisServer implements AutoCloseable {
 
   /** Starts a server on a free loopback port. An empty password means none. */
   public static RedisServer start(String password) throws IOException {
-    return start(List.of(), "127.0.0.1", freePort(), password);
+    return start(List.of(), "127.0.0.1", Ports.free(), password);
   }
 
   /** Starts a server that speaks only TLS, with the certificate and key of a PEM file. */
   public static RedisServer startWithTls(Path pem) throws IOException {
-    int port = freePort();
+    int port = Ports.free();
     String listening =
         "port 0\ntls-port "
             + port
@@ -49,12 +47,6 @@ public final class RedisServer implements AutoCloseable {
             + "\ntls-key-file "
             + pem;
     return whenReady(new RedisServer(List.of(), "127.0.0.1", port, "", listening));
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return free.getLocalPort();
-    }
   }
 
   /** Starts a server behind {@code launcher}, such as {@code ip netns exec NAME}. */

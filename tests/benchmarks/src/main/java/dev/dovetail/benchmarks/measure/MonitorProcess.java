@@ -2,13 +2,12 @@ package dev.dovetail.benchmarks.measure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dovetail.testing.Ports;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
 import java.net.Proxy;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +20,7 @@ public final class MonitorProcess implements AutoCloseable {
   private final Process process;
 
   public MonitorProcess() throws IOException {
-    int port = freePort();
+    int port = Ports.free();
     address = "http://127.0.0.1:" + port;
     ProcessBuilder builder =
         new ProcessBuilder("./dovetail", "monitor", "--port", Integer.toString(port))
@@ -76,12 +75,6 @@ public final class MonitorProcess implements AutoCloseable {
     reader.setDaemon(true);
     reader.start();
     return reader;
-  }
-
-  public static int freePort() throws IOException {
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return free.getLocalPort();
-    }
   }
 
   public String peakResident() throws IOException {

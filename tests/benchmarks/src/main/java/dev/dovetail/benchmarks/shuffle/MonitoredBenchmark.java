@@ -5,6 +5,7 @@ import dev.dovetail.benchmarks.measure.Programs;
 import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Options;
 import dev.dovetail.engine.Reduction;
+import dev.dovetail.testing.Ports;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -32,7 +33,7 @@ public final class MonitoredBenchmark {
   public static void main(String[] arguments) throws IOException, InterruptedException {
     if (!Programs.isRank()) {
       Programs.ranks(
-          List.of("-n", "2", "--monitor-port", "" + MonitorProcess.freePort()),
+          List.of("-n", "2", "--monitor-port", "" + Ports.free()),
           Traffic.JVM,
           MonitoredBenchmark.class,
           arguments.length > 0 ? arguments[0] : "120");

@@ -14,6 +14,7 @@ import dev.dovetail.engine.Shuffler;
 import dev.dovetail.engine.Span;
 import dev.dovetail.profile.Failure;
 import dev.dovetail.prometheus.PrometheusEndpoint;
+import dev.dovetail.testing.Ports;
 import java.io.IOException;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
@@ -49,10 +50,7 @@ public final class Soak {
       // The serial collector leaves some garbage in place, unless told to compact it all.
       List<String> jvm = List.of("-XX:+UseSerialGC", "-Xmx128m", "-XX:MarkSweepDeadRatio=0");
       Programs.ranks(
-          List.of("-n", "3", "--monitor-port", "" + MonitorProcess.freePort()),
-          jvm,
-          Soak.class,
-          arguments);
+          List.of("-n", "3", "--monitor-port", "" + Ports.free()), jvm, Soak.class, arguments);
       return;
     }
     int minutes = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 20;

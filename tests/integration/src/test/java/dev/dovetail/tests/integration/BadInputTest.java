@@ -2,6 +2,7 @@ package dev.dovetail.tests.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dovetail.testing.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -63,7 +64,8 @@ class BadInputTest {
 
   @Test
   void aMetricsPortInUseIsRefused() throws Exception {
-    try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+    try (ServerSocket taken =
+        new ServerSocket(Ports.free(2), 1, InetAddress.getLoopbackAddress())) {
       int port = taken.getLocalPort();
       assertRefused(
           Integer.toString(port),

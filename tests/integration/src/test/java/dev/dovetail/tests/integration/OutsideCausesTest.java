@@ -27,7 +27,7 @@ class OutsideCausesTest {
     try (Running job = profile().start()) {
       job.awaitThat("the steps begin", () -> job.stdout().contains("stepping"));
       ProcessHandle rank = job.rankProcesses().get(1);
-      for (int spell = 0; spell < 4; spell++) {
+      for (int spell = 0; spell < 8; spell++) {
         Running.signal(rank, "STOP");
         Thread.sleep(400); // the length of the fault
         Running.signal(rank, "CONT");
@@ -44,7 +44,7 @@ class OutsideCausesTest {
                 finding.path("cause").asText()))
         .as(document().path("verdict").asText())
         .containsExactly("straggler", 1, "paused");
-    assertThat(finding.path("saves_seconds").asDouble()).isGreaterThan(1);
+    assertThat(finding.path("saves_seconds").asDouble()).isGreaterThan(2);
     assertThat(folder.resolve("out/run-001/trace.json")).content().contains("\"cat\":\"paused\"");
   }
 

@@ -11,6 +11,7 @@ import dev.dovetail.prometheus.PrometheusEndpoint;
 import dev.dovetail.prometheus.Pushgateway;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.testing.Needs;
+import dev.dovetail.testing.Ports;
 import dev.dovetail.tests.integration.Command;
 import dev.dovetail.tests.integration.Running;
 import java.net.URI;
@@ -67,7 +68,7 @@ class EndedJobTest {
 
   @Test
   void eachFailedJobThatPushesTheSameValuesAlerts() throws Exception {
-    int port = Loopback.freePort();
+    int port = Ports.free();
     String address = "127.0.0.1:" + port;
     String scrapeGateway =
         """

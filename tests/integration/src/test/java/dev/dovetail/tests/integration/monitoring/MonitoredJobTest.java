@@ -6,6 +6,7 @@ import dev.dovetail.engine.Engine;
 import dev.dovetail.engine.Reduction;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.testing.Needs;
+import dev.dovetail.testing.Ports;
 import dev.dovetail.tests.integration.Command;
 import dev.dovetail.tests.integration.Running;
 import java.io.IOException;
@@ -26,7 +27,7 @@ class MonitoredJobTest {
 
   @BeforeEach
   void choosePort() throws IOException {
-    port = Loopback.freePortPair();
+    port = Ports.free(2);
   }
 
   private Prometheus scrapeMonitor() throws IOException {

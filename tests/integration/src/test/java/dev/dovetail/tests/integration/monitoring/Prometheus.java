@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.dovetail.prometheus.PrometheusEndpoint;
 import dev.dovetail.testing.Needs;
+import dev.dovetail.testing.Ports;
 import dev.dovetail.tests.integration.Command;
 import dev.dovetail.tests.integration.Running;
 import java.io.IOException;
@@ -30,7 +31,7 @@ final class Prometheus implements AutoCloseable {
 
   /** Changes the text of the configuration and of the rules with {@code edit}. */
   Prometheus(Path folder, int portOfRankZero, UnaryOperator<String> edit) throws IOException {
-    port = Loopback.freePort();
+    port = Ports.free();
     Files.writeString(folder.resolve("alerts.yml"), edit.apply(shipped("alerts.yml")));
     Files.writeString(
         folder.resolve("prometheus.yml"),

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.dovetail.testing.Needs;
+import dev.dovetail.testing.Ports;
 import dev.dovetail.tests.integration.Command;
 import dev.dovetail.tests.integration.Running;
 import java.net.InetAddress;
@@ -20,7 +21,7 @@ class ShortJobTest {
 
   @Test
   void aRealPushgatewayHoldsTheTotalsOfAJobThatHasEnded() throws Exception {
-    int port = Loopback.freePort();
+    int port = Ports.free();
     try (Running gateway =
         Command.of(
                 folder,
@@ -57,7 +58,7 @@ class ShortJobTest {
 
   @Test
   void aLingeringCommandServesItsTotalsItsTargetsAndTheLivePage() throws Exception {
-    int port = Loopback.freePortPair();
+    int port = Ports.free(2);
     try (Running job =
         Command.dovetail(
                 folder,
