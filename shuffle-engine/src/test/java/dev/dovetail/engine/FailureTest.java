@@ -135,6 +135,17 @@ class FailureTest {
   }
 
   @Test
+  void aVictimThatTimedOutAMomentEarlierIsStillNotBlamed() throws Exception {
+    try (Job job = new Job(3, options -> options.timeout(SHORT))) {
+      job.rank(1).context().sparseAllToAll("x", Set.of(2), Set.of()).finish();
+      Thread.sleep(300); // longer than a heartbeat's interval
+      Work<Void> far = job.rank(0).context().sparseAllToAll("y", Set.of(1), Set.of()).finish();
+      Failure failure = failureOf(far);
+      assertThat(failure.rank()).as(failure.text()).hasValue(2);
+    }
+  }
+
+  @Test
   void aFrozenRankIsNamedByAllButARankBusyInItsOwnCodeIsNot() throws Exception {
     CountDownLatch thaw = new CountDownLatch(1);
     try (Job job = new Job(3, options -> options.peerTimeout(SHORT))) {

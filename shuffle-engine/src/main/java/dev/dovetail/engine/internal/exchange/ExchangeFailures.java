@@ -25,6 +25,9 @@ public final class ExchangeFailures implements Operation.Supervisor {
 
   private static final long SCAN_NANOS_PER_PEER = 5_000;
 
+  /** For so many heartbeats after a stalled operation fails, they still name whom it waited for. */
+  private static final int HEARTBEATS_AFTER_STALL = 6;
+
   private final JobRanks ranks;
   private final Lifecycle lifecycle;
   private final Links links;
@@ -34,6 +37,8 @@ public final class ExchangeFailures implements Operation.Supervisor {
   private final LoopClock clock;
   private final StallDiagnosis diagnosis;
   private long scannedAt;
+  private int lastAwaited = -1;
+  private long lastAwaitedAt;
 
   public ExchangeFailures(
       JobRanks ranks,
@@ -184,7 +189,10 @@ public final class ExchangeFailures implements Operation.Supervisor {
     }
   }
 
-  /** Returns the rank that holds up an operation which has been still for so long, or -1. */
+  /**
+   * Returns the rank that holds up an operation which has been still for a heartbeat's interval, or
+   * -1. One that has just failed counts, or a peer that times out a moment later blames this rank.
+   */
   int awaitedRank(long stillNanos) {
     for (Exchange exchange : directory.live) {
       if (exchange.isFinished()
@@ -193,7 +201,7 @@ public final class ExchangeFailures implements Operation.Supervisor {
         return diagnosis.awaited(exchange);
       }
     }
-    return -1;
+    return clock.now() - lastAwaitedAt < HEARTBEATS_AFTER_STALL * stillNanos ? lastAwaited : -1;
   }
 
   /**
@@ -237,6 +245,7 @@ public final class ExchangeFailures implements Operation.Supervisor {
       }
     }
     directory.clear();
+    lastAwaited = -1;
   }
 
   /** The tree holds arrivals back, so who has started is known only once their OPENs are due. */
@@ -270,6 +279,12 @@ public final class ExchangeFailures implements Operation.Supervisor {
   }
 
   private Agreement beginAgreement(Exchange exchange) {
+    if (exchange.isRunning()
+        && exchange.isFinished()
+        && clock.now() - exchange.progressAt > timeoutNanos() / 2) {
+      lastAwaited = diagnosis.awaited(exchange);
+      lastAwaitedAt = clock.now();
+    }
     exchange.stop();
     if (exchange.agreement == null) {
       exchange.agreement = new Agreement(ranks.self(), links, health, clock, false);
