@@ -72,7 +72,7 @@ public final class MonitorClient implements AutoCloseable {
     closed = true;
     LockSupport.unpark(thread);
     long waitMillis = lastWaitMillis(failing, Duration.ofNanos(System.nanoTime() - answeredAt));
-    Thread sender = new Thread(() -> send(RankUpdate.SEND_REPORT, true), thread.getName());
+    Thread sender = new Thread(() -> send(0, true), thread.getName());
     sender.setDaemon(true);
     sender.start();
     boolean interrupted = Thread.interrupted(); // a job that is being stopped must still say so

@@ -73,7 +73,7 @@ public final class RankProbe {
     this.profiler = profiler;
   }
 
-  /** The first update after a failure has a report, asked for or not. */
+  /** The first update after a failure, and each after closing, has a report, asked for or not. */
   synchronized RankUpdate update(int extras, boolean isLast) {
     closed |= isLast;
     Snapshot lifetime = LiveReports.limit(source.statistics().lifetime(), ranks);
@@ -87,7 +87,7 @@ public final class RankProbe {
               "rank " + rank + " (" + host + ") exited without closing its engine");
     }
     boolean withReport =
-        (extras & RankUpdate.SEND_REPORT) != 0 || (failure != null && !failureReported);
+        closed || (extras & RankUpdate.SEND_REPORT) != 0 || (failure != null && !failureReported);
     failureReported = failure != null;
     long now = System.nanoTime();
     long loopHeldNanos = profiler.sinceTickNanos();
