@@ -11,6 +11,8 @@ import dev.dovetail.buffer.BufferResource;
 import dev.dovetail.buffer.MemoryUsage;
 import dev.dovetail.buffer.Reservation;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
@@ -24,7 +26,15 @@ class QueryMemoryTest {
             try (Query free = engine.context().query("free");
                 Query limited = engine.context().query("limited", 1 << 20);
                 Shuffler kept = send(free.context(), 16, 64 << 10)) {
-              shuffle(limited.context(), 64, 64 << 10);
+              try (Shuffler rows = send(limited.context(), 64, 64 << 10)) {
+                // Chunks that arrive past the limit are spilled by another thread.
+                await()
+                    .until(
+                        () -> limited.context().bufferResource().usage().spilledBytes() > 4 << 20);
+                List<Integer> sizes = new ArrayList<>();
+                rows.extract(engine.rank(), chunk -> sizes.add(chunk.payload().size()));
+                assertThat(sizes).hasSize(128).containsOnly(64 << 10);
+              }
 
               assertThat(kept.partitions()).isEqualTo(2);
               assertThat(free.context().bufferResource().usage().spilledBytes()).isZero();

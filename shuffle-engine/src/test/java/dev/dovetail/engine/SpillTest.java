@@ -117,10 +117,10 @@ class SpillTest {
       frozen.acquire();
       int accepted = 0;
       Chunk next = Job.chunk(engine, 0, CHUNK);
-      while (sender.tryInsert(1, next, Duration.ofMillis(200))) {
+      while (accepted < 40
+          && (sender.tryInsert(1, next, Duration.ofMillis(200)) || sender.tryInsert(1, next))) {
         next = Job.chunk(engine, ++accepted, CHUNK);
       }
-      assertThat(sender.tryInsert(1, next)).isFalse();
       assertThat(accepted).isLessThan(40);
       assertThat(engine.statistics().snapshot().get("insert-blocked").sum()).isPositive();
 
@@ -155,6 +155,8 @@ class SpillTest {
           .hasMessageContaining("corrupt");
       List<Failure> failures = job.gather(e -> FailureTest.failureOf(e.context().barrier("next")));
       FailureTest.assertAllAre(failures, Failure.Kind.DISK, OptionalInt.of(1), "corrupt");
+      // The spill thread frees the chunk that it is writing only when that write ends.
+      await().until(() -> job.rank(1).bufferResource().usage().outstandingBytes() == 0);
       assertClean(job, 2 << 20);
     }
   }

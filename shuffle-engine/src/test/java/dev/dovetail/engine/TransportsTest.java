@@ -22,7 +22,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -78,19 +77,18 @@ class TransportsTest {
   @Test
   @EnabledOnOs(OS.LINUX)
   void ringsCountInTheBudgetHaveNoNameAndAreUnmappedAtTheEnd() throws Exception {
-    long mappedBefore = mappedRings();
+    int mappedBefore = mappedRings().size();
     try (Job plain = new Job(2);
         Job shared = new Job(2, options -> options.sharedMemory(true))) {
       // The rings, less the standing credit that they displace.
       await()
           .untilAsserted(
               () -> assertThat(taken(shared) - taken(plain)).isEqualTo((516 << 10) * 7 / 8));
-      assertThat(mappedRings()).isGreaterThan(mappedBefore);
-      try (Stream<Path> files = Files.list(Path.of("/dev/shm"))) {
-        assertThat(files).noneMatch(file -> file.getFileName().toString().startsWith("dovetail"));
-      }
+      assertThat(mappedRings())
+          .hasSizeGreaterThan(mappedBefore)
+          .allMatch(line -> line.endsWith("(deleted)"));
     }
-    assertThat(mappedRings()).isEqualTo(mappedBefore);
+    assertThat(mappedRings()).hasSize(mappedBefore);
   }
 
   @Test
@@ -232,9 +230,9 @@ class TransportsTest {
     return totals.get("memory-used").sum() + totals.get("memory-reserved").sum();
   }
 
-  private static long mappedRings() throws IOException {
+  private static List<String> mappedRings() throws IOException {
     return Files.readAllLines(Path.of("/proc/self/maps")).stream()
         .filter(line -> line.contains("/dovetail-") && line.contains("/dev/shm"))
-        .count();
+        .toList();
   }
 }

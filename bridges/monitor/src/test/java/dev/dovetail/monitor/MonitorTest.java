@@ -15,6 +15,7 @@ import dev.dovetail.profile.Failure;
 import dev.dovetail.profile.RankListener;
 import dev.dovetail.profile.RankReport;
 import dev.dovetail.profile.RunReport;
+import dev.dovetail.testing.Ports;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -171,12 +172,12 @@ class MonitorTest {
 
   @Test
   void aMonitorThatIsLateOrRestartedHasTheRightTotals() throws Exception {
-    monitor.close();
-    try (Watched job = new Watched(monitor.address(), 2)) {
+    int port = Ports.free();
+    try (Watched job = new Watched("http://127.0.0.1:" + port, 2)) {
       for (int time = 1; time <= 2; time++) {
         job.shuffle("rows", 100);
         double expected = 200.0 * time;
-        try (Monitor next = Monitor.builder().port(monitor.port()).start()) {
+        try (Monitor next = Monitor.builder().port(port).start()) {
           eventually(() -> assertThat(job.sum(SENT)).isEqualTo(expected));
         }
       }

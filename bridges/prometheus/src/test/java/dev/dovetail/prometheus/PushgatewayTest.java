@@ -12,6 +12,7 @@ import dev.dovetail.stats.Metric;
 import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.Unit;
 import dev.dovetail.testing.Needs;
+import dev.dovetail.testing.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -38,10 +39,7 @@ class PushgatewayTest {
 
   @Test
   void aRealGatewayHoldsEachRanksLastPushUnderAwkwardLabels() throws Exception {
-    int port;
-    try (ServerSocket free = Http.listen()) {
-      port = free.getLocalPort();
-    }
+    int port = Ports.free();
     Process server =
         new ProcessBuilder(
                 Needs.program("prometheus-pushgateway").toString(),

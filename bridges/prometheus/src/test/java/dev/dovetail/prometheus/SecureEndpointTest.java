@@ -14,9 +14,9 @@ import dev.dovetail.stats.Statistics;
 import dev.dovetail.stats.Unit;
 import dev.dovetail.testing.Certificate;
 import dev.dovetail.testing.Needs;
+import dev.dovetail.testing.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -105,10 +105,7 @@ class SecureEndpointTest {
   @Test
   void aRealPrometheusScrapesWithTheCertificateAndThePassword() throws Exception {
     statistics.timer("query").record(1000);
-    int port;
-    try (ServerSocket free = Http.listen()) {
-      port = free.getLocalPort();
-    }
+    int port = Ports.free();
     try (var endpoint = start(PrometheusEndpoint.builder().authenticator(new OneUser()))) {
       Files.writeString(
           folder.resolve("prometheus.yml"),
