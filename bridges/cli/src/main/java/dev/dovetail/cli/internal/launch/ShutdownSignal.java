@@ -18,8 +18,6 @@ public final class ShutdownSignal implements AutoCloseable {
 
   private static final Duration LONGEST_CLEAN_UP = Duration.ofSeconds(60);
 
-  private static volatile boolean jvmExiting;
-
   private final Thread opener = Thread.currentThread();
   private final CountDownLatch signalled = new CountDownLatch(1);
   private volatile boolean closed;
@@ -39,9 +37,12 @@ public final class ShutdownSignal implements AutoCloseable {
    * must end its thread: on JDK 17, a second exit can replace the signal's status with its own.
    */
   public static void exitUnlessSignalled(int status) {
-    if (!jvmExiting) {
-      System.exit(status);
+    try {
+      Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+    } catch (IllegalStateException exiting) {
+      return;
     }
+    System.exit(status);
   }
 
   /** Returns whether a signal has come. */
@@ -68,8 +69,6 @@ public final class ShutdownSignal implements AutoCloseable {
   }
 
   private void holdExit() {
-    // Set before the read of closed, so that the opener is never awaited inside System.exit.
-    jvmExiting = true;
     if (closed) {
       return;
     }
