@@ -60,7 +60,7 @@ public final class FinalScrape {
   private long timeoutNanos(HttpExchange request) {
     try {
       double seconds = Double.parseDouble(request.getRequestHeaders().getFirst(SCRAPE_HEADER));
-      return (long) Math.min(limitNanos, seconds * 1e9);
+      return (long) Math.min((double) limitNanos, seconds * 1e9);
     } catch (NumberFormatException unreadable) {
       return 0;
     }
